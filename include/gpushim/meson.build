@@ -1,0 +1,14 @@
+public_includes = include_directories('..')
+
+public_headers = files(
+  'base.h',
+  'buffer.h',
+  'device.h',
+  'field.h',
+  'gpushim.h',
+  'launch.h',
+  'memory.h',
+  'module.h',
+  'stream.h',
+)
+install_headers(public_headers, subdir: 'gpushim')

@@ -1,0 +1,18 @@
+project(
+  'gpushim',
+  'c',
+  'cpp',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0',
+  default_options: ['buildtype=release', 'c_std=c99', 'cpp_std=c++20', 'warning_level=3'],
+)
+
+cpp = meson.get_compiler('cpp')
+add_project_arguments('-Wshadow', '-Wno-missing-field-initializers', language: ['c', 'cpp'])
+
+# custom_target(input: FILES, output: 'x.cpp', command: [embed, '@OUTPUT@', 'function_name', '@INPUT@'])
+embed = find_program('tools/embed.py')
+
+subdir('include/gpushim')
+subdir('src')

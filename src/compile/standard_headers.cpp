@@ -1,0 +1,32 @@
+#include "compile/standard_headers.hpp"
+
+#include <span>
+
+namespace gpushim {
+
+std::span<const EmbeddedFile> standard_header_files();
+
+std::vector<EmbeddedFile> standard_headers() {
+  // Other names for those files, and headers whose contents every compiler has built in.
+  std::vector<EmbeddedFile> headers = {
+      {"assert.h", ""},
+      {"cassert", ""},
+      {"cfloat", "#include <float.h>\n"},
+      {"climits", "#include <limits.h>\n"},
+      {"cstdlib", "#include <cstddef>\n#include <cmath>\n"},
+      {"cstring", "#include <cstddef>\nnamespace std { using ::memcpy; using ::memset; }\n"},
+      {"cuda.h", "#include <stddef.h>\n#include <stdint.h>\n"},
+      {"cuda_runtime_api.h", ""},
+      {"device_launch_parameters.h", ""},
+      {"inttypes.h", "#include <stdint.h>\n"},
+      {"stdbool.h", ""},
+      {"stdio.h", "#include <stddef.h>\n"},
+      {"stdlib.h", "#include <stddef.h>\n"},
+      {"string.h", "#include <stddef.h>\n"},
+  };
+  const auto files = standard_header_files();
+  headers.insert(headers.end(), files.begin(), files.end());
+  return headers;
+}
+
+}  // namespace gpushim

@@ -1,0 +1,27 @@
+// The one error type. It is thrown inside the library and becomes a status at the ABI.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "gpushim/base.h"
+#include "support/text.hpp"
+
+namespace gpushim {
+
+class Error : public std::runtime_error {
+ public:
+  Error(gpushim_status status, const std::string& message) : std::runtime_error(message), status_(status) {}
+  gpushim_status status() const { return status_; }
+
+ private:
+  gpushim_status status_;
+};
+
+// The message gives the cause with its values and, where known, the cure. The ABI puts the call's name before it.
+template <class... Parts>
+[[noreturn, gnu::cold, gnu::noinline]] void fail(gpushim_status status, const Parts&... parts) {
+  throw Error(status, text(parts...));
+}
+
+}  // namespace gpushim

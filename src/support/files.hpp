@@ -1,0 +1,47 @@
+// Reading files and listing folders.
+#pragma once
+
+#include <unistd.h>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace gpushim {
+
+// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor() {
+    if (number_ >= 0) close(number_);
+  }
+
+  int get() const { return number_; }
+  explicit operator bool() const { return number_ >= 0; }
+
+ private:
+  int number_;
+};
+
+// errno in words.
+std::string system_error_text();
+
+// All of a file, which is refused if it has more than `limit` bytes. `name` is for messages.
+std::string read_all(const Descriptor& file, const std::string& name, std::size_t limit);
+std::string read_file(const std::string& path, std::size_t limit);
+
+bool exists(const std::string& path);
+
+// All before the last slash; "." if there is none.
+std::string folder_of(const std::string& path);
+
+// The paths under `root` that match a shell pattern, sorted. `root` itself is taken as it is written.
+std::vector<std::string> matching_paths(const std::string& root, const std::string& pattern);
+
+}  // namespace gpushim

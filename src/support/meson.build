@@ -1,0 +1,21 @@
+system_deps = [dependency('threads'), dependency('dl')]
+
+support_lib = static_library(
+  'support',
+  'files.cpp',
+  'library.cpp',
+  'log.cpp',
+  'mutex.cpp',
+  'program.cpp',
+  'settings.cpp',
+  'text.cpp',
+  cpp_args: private_args,
+  dependencies: system_deps,
+  gnu_symbol_visibility: 'inlineshidden',
+  include_directories: private_includes,
+)
+support_dep = declare_dependency(
+  link_with: support_lib,
+  dependencies: system_deps,
+  include_directories: private_includes,
+)

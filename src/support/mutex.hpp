@@ -1,0 +1,56 @@
+// Locks, and what keeps them sound across fork.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+
+namespace gpushim {
+
+// Waits a little longer each time: spins, then yields, then sleeps.
+class Backoff {
+ public:
+  void wait();
+
+ private:
+  unsigned count_ = 0;
+};
+
+// A lock for short work. It costs one atomic instruction, and no Mutex is held while the process forks, so the child
+// finds what it guards whole. Do not make or destroy one in a fork handler.
+class Mutex {
+ public:
+  Mutex();
+  ~Mutex();
+  Mutex(const Mutex&) = delete;
+  Mutex& operator=(const Mutex&) = delete;
+
+  bool try_lock() { return !held_.exchange(true, std::memory_order_acquire); }
+  void lock() {
+    if (!try_lock()) [[unlikely]]
+      lock_slowly();
+  }
+  void unlock() { held_.store(false, std::memory_order_release); }
+
+ private:
+  friend class AllMutexes;
+  void lock_slowly();
+
+  std::atomic<bool> held_ = false;
+  Mutex* previous_ = nullptr;
+  Mutex* next_ = nullptr;
+};
+
+using Lock = std::unique_lock<Mutex>;
+
+// How many forks lie between the first Mutex and this process. State that a child cannot use, such as threads and
+// GPU contexts, notes this when it is made.
+extern std::atomic<unsigned> fork_count;
+
+// The one T of the process, made at first use and never destroyed, so that exit handlers may use it.
+template <class T>
+T& immortal() {
+  static T* const instance = new T;
+  return *instance;
+}
+
+}  // namespace gpushim
