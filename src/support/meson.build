@@ -2,13 +2,17 @@ system_deps = [dependency('threads'), dependency('dl')]
 
 support_lib = static_library(
   'support',
+  'cgroup.cpp',
+  'cores.cpp',
   'files.cpp',
   'library.cpp',
   'log.cpp',
   'mutex.cpp',
+  'process.cpp',
   'program.cpp',
   'settings.cpp',
   'text.cpp',
+  'workers.cpp',
   cpp_args: private_args,
   dependencies: system_deps,
   gnu_symbol_visibility: 'inlineshidden',

@@ -1,0 +1,142 @@
+#include "backends/host/grid.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "backends/host/services.hpp"
+#include "backends/host/thread_state.hpp"
+#include "support/bytes.hpp"
+#include "support/cores.hpp"
+#include "support/workers.hpp"
+
+namespace gpushim::host {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// Less work than this is not worth handing to another thread.
+constexpr Nanoseconds kGrain{1500};
+
+constexpr unsigned kMaxShares = 128;
+
+// How much was done in what time.
+struct Sample {
+  std::uint64_t blocks = 0;
+  Nanoseconds time{};
+
+  Nanoseconds per_block() const { return time / static_cast<double>(blocks); }
+};
+
+unsigned threads_for(std::uint64_t blocks, Nanoseconds per_block) {
+  const auto count = static_cast<double>(blocks);
+  return static_cast<unsigned>(std::clamp<double>(std::min(count, count * per_block / kGrain), 1, thread_count()));
+}
+
+// The blocks that one thread starts on. It has the same ones in each launch, and so finds their data in its cache.
+struct alignas(64) Share {
+  std::atomic<std::uint64_t> next;
+  std::uint64_t end;
+};
+
+class Grid {
+ public:
+  Grid(const gpushim_host_variant& variant, const gpushim_host_launch& launch)
+      : variant_(variant), launch_(launch), scratch_bytes_(variant.scratch_bytes(&launch)) {}
+
+  void run_here(std::uint64_t first, std::uint64_t end) const {
+    const GpuArithmetic arithmetic;
+    variant_.run(&launch_, first, end, thread_scratch(scratch_bytes_));
+  }
+
+  // Returns the calling thread's part.
+  Sample run_shared(std::uint64_t first, std::uint64_t end, unsigned threads, Nanoseconds per_block) const {
+    const unsigned count = std::min(threads, kMaxShares);
+    const std::uint64_t each = (end - first) / count;
+    const std::uint64_t extra = (end - first) % count;
+    std::array<Share, kMaxShares> storage;
+    const std::span shares(storage.data(), count);
+    for (unsigned i = 0; i < count; ++i) {
+      shares[i].next.store(first, std::memory_order_relaxed);
+      shares[i].end = first += each + (i < extra ? 1 : 0);
+    }
+    const auto least = static_cast<std::uint64_t>(std::clamp(kGrain / per_block, 1.0, static_cast<double>(each)));
+
+    Sample own;
+    run_parallel(threads, [&](unsigned index) {
+      const auto start = index == 0 ? Clock::now() : Clock::time_point();
+      const std::uint64_t blocks = work(shares, index, least);
+      if (index == 0) own = {blocks, Clock::now() - start};
+    });
+    return own;
+  }
+
+ private:
+  // Its own share first, then what is left of the others. The caller goes through them in the order of their blocks,
+  // so a block that waits for an earlier one, as in a single-pass scan, never waits for ever.
+  std::uint64_t work(std::span<Share> shares, unsigned index, std::uint64_t least) const {
+    std::uint64_t done = 0;
+    try {
+      for (std::size_t step = 0; step < shares.size(); ++step) {
+        done += drain(shares[(index + step) % shares.size()], least);
+      }
+    } catch (...) {
+      for (Share& share : shares) share.next = share.end;
+      throw;
+    }
+    return done;
+  }
+
+  // The pieces shrink towards the end, so that all threads finish together.
+  std::uint64_t drain(Share& share, std::uint64_t least) const {
+    std::uint64_t done = 0;
+    for (std::uint64_t first = share.next.load(std::memory_order_relaxed); first < share.end;) {
+      const std::uint64_t left = share.end - first;
+      const std::uint64_t piece = left < 2 * least ? left : std::max(least, left / 4);
+      if (!share.next.compare_exchange_weak(first, first + piece, std::memory_order_relaxed)) continue;
+      run_here(first, first + piece);
+      done += piece;
+      first += piece;
+    }
+    return done;
+  }
+
+  const gpushim_host_variant& variant_;
+  const gpushim_host_launch& launch_;
+  std::size_t scratch_bytes_;
+};
+
+Sample run_blocks(const Grid& grid, std::uint64_t blocks, Nanoseconds per_block) {
+  unsigned threads = threads_for(blocks, per_block);
+  if (threads > 1 && threads == std::min<std::uint64_t>(blocks, thread_count())) {
+    return grid.run_shared(0, blocks, threads, per_block);
+  }
+
+  // Other arguments may make this launch far longer than the last, so look at the clock after a small part.
+  const auto start = Clock::now();
+  const std::uint64_t part = thread_count() == 1 ? blocks : divide_up(blocks, std::size_t{4} * thread_count());
+  grid.run_here(0, part);
+  const Sample first{part, Clock::now() - start};
+  if (part == blocks) return first;
+  if (first.time > kGrain) per_block = first.per_block();
+  threads = threads_for(blocks - part, per_block);
+  if (threads > 1) return grid.run_shared(part, blocks, threads, per_block);
+  grid.run_here(part, blocks);
+  return {blocks, Clock::now() - start};
+}
+
+}  // namespace
+
+Nanoseconds GridRunner::run(const gpushim_host_variant& variant, const backend::Launch& launch) {
+  const Services services(launch);
+  const std::uint64_t blocks = std::uint64_t{launch.grid.x} * launch.grid.y * launch.grid.z;
+  const double block_threads = launch.block.x * launch.block.y * launch.block.z;
+  Nanoseconds per_block = pace_.load(std::memory_order_relaxed) * block_threads;
+  const Sample sample = run_blocks(Grid(variant, services.launch()), blocks, per_block);
+  if (sample.blocks != 0) {
+    per_block = sample.per_block();
+    pace_.store(per_block / block_threads, std::memory_order_relaxed);
+  }
+  return per_block * static_cast<double>(blocks);
+}
+
+}  // namespace gpushim::host

@@ -1,0 +1,25 @@
+// Sharing a launch's blocks among the workers.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+
+#include "backends/backend.hpp"
+#include "backends/host/kernel_abi.h"
+
+namespace gpushim::host {
+
+using Nanoseconds = std::chrono::duration<double, std::nano>;
+
+// Runs the launches of one kernel, each on as many threads as the last one's pace shows to pay.
+class GridRunner {
+ public:
+  // Returns about how long one thread would have taken.
+  Nanoseconds run(const gpushim_host_variant& variant, const backend::Launch& launch);
+
+ private:
+  // For each of the kernel's threads. A first launch counts as slow.
+  std::atomic<Nanoseconds> pace_ = Nanoseconds(1000);
+};
+
+}  // namespace gpushim::host
