@@ -73,6 +73,8 @@ class Device {
   virtual std::int64_t attribute(gpushim_device_attribute attribute) = 0;
 
   virtual void make_current() = 0;
+  virtual void make_current_if_none() {}
+  virtual bool ruined() { return false; }  // by a kernel's fault, for good
   virtual void* native_context() = 0;
   virtual void sync() = 0;
   virtual std::size_t free_memory() = 0;

@@ -1,34 +1,34 @@
-// Fixed-width integers and their limits. The run-time compilers have no C library, and these are the same for all of
-// them: Linux's 64-bit types.
+// Fixed-width integers and their limits, the same for every compiler. The 64-bit ones are long long, as the
+// toolkit's cuda/std headers define them under NVRTC.
 #pragma once
 
 typedef signed char int8_t;
 typedef short int16_t;
 typedef int int32_t;
-typedef long int64_t;
+typedef long long int64_t;
 typedef unsigned char uint8_t;
 typedef unsigned short uint16_t;
 typedef unsigned int uint32_t;
-typedef unsigned long uint64_t;
-typedef long intptr_t;
-typedef unsigned long uintptr_t;
-typedef long intmax_t;
-typedef unsigned long uintmax_t;
+typedef unsigned long long uint64_t;
+typedef long long intptr_t;
+typedef unsigned long long uintptr_t;
+typedef long long intmax_t;
+typedef unsigned long long uintmax_t;
 
 #define INT8_MIN (-128)
 #define INT16_MIN (-32768)
 #define INT32_MIN (-2147483647 - 1)
-#define INT64_MIN (-9223372036854775807L - 1)
+#define INT64_MIN (-9223372036854775807LL - 1)
 #define INT8_MAX 127
 #define INT16_MAX 32767
 #define INT32_MAX 2147483647
-#define INT64_MAX 9223372036854775807L
+#define INT64_MAX 9223372036854775807LL
 #define UINT8_MAX 255
 #define UINT16_MAX 65535
 #define UINT32_MAX 4294967295U
-#define UINT64_MAX 18446744073709551615UL
+#define UINT64_MAX 18446744073709551615ULL
 #define SIZE_MAX UINT64_MAX
 #define INT32_C(value) value
-#define INT64_C(value) value##L
+#define INT64_C(value) value##LL
 #define UINT32_C(value) value##U
-#define UINT64_C(value) value##UL
+#define UINT64_C(value) value##ULL
