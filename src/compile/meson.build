@@ -1,10 +1,12 @@
 # Headers that a compiler makes needless get no file of their own; standard_headers.cpp lists them.
 standard_header_files = custom_target(
   input: files(
+    'headers/assert.h',
     'headers/cmath',
     'headers/cstddef',
     'headers/cstdint',
     'headers/cstdio',
+    'headers/cuComplex.h',
     'headers/cuda_runtime.h',
     'headers/float.h',
     'headers/limits.h',

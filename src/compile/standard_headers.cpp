@@ -9,8 +9,7 @@ std::span<const EmbeddedFile> standard_header_files();
 std::vector<EmbeddedFile> standard_headers() {
   // Other names for those files, and headers whose contents every compiler has built in.
   std::vector<EmbeddedFile> headers = {
-      {"assert.h", ""},
-      {"cassert", ""},
+      {"cassert", "#include <assert.h>\n"},
       {"cfloat", "#include <float.h>\n"},
       {"climits", "#include <limits.h>\n"},
       {"cstdlib", "#include <cstddef>\n#include <cmath>\n"},
@@ -23,6 +22,8 @@ std::vector<EmbeddedFile> standard_headers() {
       {"stdio.h", "#include <stddef.h>\n"},
       {"stdlib.h", "#include <stddef.h>\n"},
       {"string.h", "#include <stddef.h>\n"},
+      {"vector_functions.h", ""},
+      {"vector_types.h", ""},
   };
   const auto files = standard_header_files();
   headers.insert(headers.end(), files.begin(), files.end());

@@ -3,3 +3,6 @@
 #include <limits.h>
 #include <math.h>
 #include <stddef.h>
+
+typedef unsigned int uint;
+typedef unsigned short ushort;

@@ -7,5 +7,9 @@ typedef long ptrdiff_t;
 #define NULL 0
 #endif
 #ifndef offsetof
-#define offsetof(type, member) ((size_t)&((type*)0)->member)
+#ifdef __clang__
+#define offsetof(type, member) __builtin_offsetof(type, member)
+#else
+#define offsetof(type, member) ((size_t)__INTADDR__(&((type*)0)->member))
+#endif
 #endif
