@@ -1,9 +1,9 @@
 // What the host does not support. Using one of these names is an error that gives the name and the line.
 #pragma once
 
-#define GPUSHIM_REFUSE(name, what) \
-  template <class... Types>        \
-  __device__ int name(...) GPUSHIM_REFUSED(what);
+#define GPUSHIM_REFUSE(name, what)            \
+  template <class... Given, class... Deduced> \
+  __device__ int name(Deduced...) GPUSHIM_REFUSED(what);
 
 typedef unsigned long long cudaTextureObject_t GPUSHIM_REFUSED("textures");
 typedef unsigned long long cudaSurfaceObject_t GPUSHIM_REFUSED("surfaces");
