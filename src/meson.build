@@ -8,3 +8,49 @@ private_args += [
 
 subdir('support')
 subdir('compile')
+subdir('backends')
+subdir('core')
+
+# All but the ABI, for the library, the command and the unit tests.
+core_lib = static_library(
+  'core',
+  compile_sources,
+  backend_sources,
+  core_sources,
+  cpp_args: private_args,
+  dependencies: [support_dep, standard_headers_dep],
+  gnu_symbol_visibility: 'inlineshidden',
+)
+core_dep = declare_dependency(link_with: core_lib, dependencies: [support_dep, standard_headers_dep])
+
+# Never unloaded: its threads and exit handlers outlive a dlclose.
+gpushim_lib = shared_library(
+  'gpushim',
+  'api/base.cpp',
+  'api/buffer.cpp',
+  'api/device.cpp',
+  'api/field.cpp',
+  'api/launch.cpp',
+  'api/memory.cpp',
+  'api/module.cpp',
+  'api/stream.cpp',
+  cpp_args: private_args,
+  dependencies: core_dep,
+  gnu_symbol_visibility: 'inlineshidden',
+  install: true,
+  link_args: [
+    '-Wl,--version-script=' + meson.current_source_dir() / 'gpushim.map',
+    '-Wl,--gc-sections',
+    '-Wl,-z,nodelete',
+  ],
+  link_depends: 'gpushim.map',
+  version: meson.project_version(),
+)
+gpushim_dep = declare_dependency(link_with: gpushim_lib, include_directories: public_includes)
+meson.override_dependency('gpushim', gpushim_dep)
+
+import('pkgconfig').generate(
+  name: 'gpushim',
+  description: 'Runs CUDA C++ kernels on whatever the node has',
+  libraries: ['-L${libdir}', '-lgpushim'],
+)

@@ -75,6 +75,7 @@ class Device {
   virtual void make_current() = 0;
   virtual void make_current_if_none() {}
   virtual bool ruined() { return false; }  // by a kernel's fault, for good
+  virtual bool in_use() { return true; }   // false while it has no native context
   virtual void* native_context() = 0;
   virtual void sync() = 0;
   virtual std::size_t free_memory() = 0;
@@ -139,6 +140,14 @@ class Driver {
 
   // NULL if there is none.
   virtual void* symbol(const char* name) = 0;
+};
+
+// What came of looking for a GPU driver.
+struct Probe {
+  std::unique_ptr<Driver> driver;  // null unless it has a device that works
+  gpushim_status status = GPUSHIM_OK;
+  std::string reason;
+  bool gpu_unusable = false;  // the node has such a GPU, so falling back to the host would hide a fault
 };
 
 }  // namespace gpushim::backend

@@ -25,3 +25,16 @@ standard_headers_lib = static_library(
   include_directories: private_includes,
 )
 standard_headers_dep = declare_dependency(link_with: standard_headers_lib, include_directories: private_includes)
+
+compile_sources = files(
+  'compiler.cpp',
+  'cubin.cpp',
+  'elf.cpp',
+  'fatbin.cpp',
+  'hostc.cpp',
+  'image.cpp',
+  'nvrtc.cpp',
+  'nvrtc_library.cpp',
+  'options.cpp',
+  'ptx.cpp',
+)

@@ -24,4 +24,11 @@ template <class... Parts>
   throw Error(status, text(parts...));
 }
 
+inline constexpr std::string_view kRuinedContext = "an earlier kernel ruined the context";
+
+[[noreturn]] inline void refuse_forked_gpu() {
+  fail(GPUSHIM_ERROR_FORKED, "this process was forked after its parent opened the GPU, which a child cannot use; fork ",
+       "before the first gpushim call, exec, or set GPUSHIM_DEVICE_HOST as the device");
+}
+
 }  // namespace gpushim

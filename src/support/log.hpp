@@ -1,6 +1,7 @@
 // Messages for GPUSHIM_LOG and the log callback.
 #pragma once
 
+#include <exception>
 #include <string>
 
 #include "gpushim/base.h"
@@ -19,6 +20,16 @@ void write_log(gpushim_log_level level, const char* message);
 template <class... Parts>
 void log(gpushim_log_level level, const Parts&... parts) {
   if (logging(level)) write_log(level, text(parts...).c_str());
+}
+
+// For destructors, and for undoing half of a call that failed: an error here has no status to go to.
+template <class Release>
+void release_quietly(const Release& release) noexcept {
+  try {
+    release();
+  } catch (const std::exception& error) {
+    if (logging(GPUSHIM_LOG_ERROR)) write_log(GPUSHIM_LOG_ERROR, error.what());
+  }
 }
 
 }  // namespace gpushim

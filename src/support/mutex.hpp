@@ -46,6 +46,20 @@ using Lock = std::unique_lock<Mutex>;
 // GPU contexts, notes this when it is made.
 extern std::atomic<unsigned> fork_count;
 
+// A lock that may be held for long, or through vendor code that itself forks. Forking does not wait for it, and the
+// child finds it free, so what it guards must be whole at every step or else useless to a child.
+class LongMutex {
+ public:
+  void lock() {
+    const unsigned ours = fork_count.load(std::memory_order_relaxed) + 1;
+    for (Backoff backoff; holder_.exchange(ours, std::memory_order_acquire) == ours;) backoff.wait();
+  }
+  void unlock() { holder_.store(0, std::memory_order_release); }
+
+ private:
+  std::atomic<unsigned> holder_ = 0;
+};
+
 // The one T of the process, made at first use and never destroyed, so that exit handlers may use it.
 template <class T>
 T& immortal() {

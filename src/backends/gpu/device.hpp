@@ -1,0 +1,110 @@
+// One GPU, through the calls that the drivers share.
+#pragma once
+
+#include <atomic>
+
+#include "backends/gpu/driver.hpp"
+
+namespace gpushim::gpu {
+
+class Device : public backend::Device, private backend::CopyEngine {
+ public:
+  std::string name() final;
+  std::int64_t attribute(gpushim_device_attribute attribute) final;
+
+  void make_current() final;
+  void make_current_if_none() final;
+  bool ruined() final { return fault_ != 0; }
+  bool in_use() final { return context_ != nullptr; }
+  void* native_context() final { return context(); }
+  void sync() final;
+  std::size_t free_memory() final;
+
+  void* allocate(gpushim_memory_kind kind, std::size_t bytes, gpushim_attach attach) final;
+  void release(gpushim_memory_kind kind, std::span<std::byte> block) final;
+  void pin(std::span<std::byte> block) final;
+  void unpin(void* address) final;
+  void attach(void* address, gpushim_attach attach, backend::NativeStream stream) final;
+  void prefetch(std::span<const std::byte> range, int device, backend::NativeStream stream) final;
+
+  backend::NativeStream create_stream(bool blocking, int priority) final;
+  void check_foreign_stream(backend::NativeStream stream) final;
+  void destroy_stream(backend::NativeStream stream) final;
+  int priority(backend::NativeStream stream) final;
+  void sync_stream(backend::NativeStream stream) final;
+  bool stream_done(backend::NativeStream stream) final;
+  void wait(backend::NativeStream stream, backend::NativeEvent event) final;
+
+  backend::NativeEvent create_event(bool timed) final;
+  void destroy_event(backend::NativeEvent event) final;
+  void record(backend::NativeEvent event, backend::NativeStream stream) final;
+  void sync_event(backend::NativeEvent event) final;
+  bool event_done(backend::NativeEvent event) final;
+  double elapsed_milliseconds(backend::NativeEvent start, backend::NativeEvent end) final;
+
+  CopyEngine* copy_engine() final { return this; }
+
+  const Api& api() const { return api_; }
+
+  // Calls a driver function in this device's context, and gives its result. A thread that had no context keeps ours,
+  // so that other libraries land on the same GPU; any other gets its own back.
+  template <class Signature, class... Args>
+  int attempt(const Function<Signature>& function, Args... args) {
+    driver_.check_not_forked();
+    void* const ours = context();
+    void* before = nullptr;
+    if (const int result = api_.context_get(&before); result != 0) [[unlikely]]
+      return result;
+    if (before == ours) [[likely]]
+      return function(args...);
+    if (const int result = api_.context_set(ours); result != 0) return result;
+    const int result = function(args...);
+    if (before != nullptr) api_.context_set(before);
+    return result;
+  }
+
+  // The same, throwing on failure.
+  template <class Signature, class... Args>
+  void call(const Function<Signature>& function, Args... args) {
+    if (const int result = attempt(function, args...); result != 0) [[unlikely]]
+      raise(result, function.name);
+  }
+
+  [[noreturn]] void raise(int result, const char* function, std::string_view detail = {});
+
+ protected:
+  Device(Driver& driver, int number);
+
+  int vendor_attribute(int attribute) const;
+
+  Driver& driver_;
+
+ private:
+  void copy(void* to, const void* from, std::size_t bytes, backend::NativeStream stream) final;
+  void upload(void* to, const void* from, std::size_t bytes, backend::NativeStream stream) final;
+  void download(void* to, const void* from, std::size_t bytes, backend::NativeStream stream) final;
+  void fill(void* to, std::uint32_t value, std::size_t value_bytes, std::size_t count,
+            backend::NativeStream stream) final;
+
+  void* context() {
+    void* const known = context_.load(std::memory_order_acquire);
+    return known != nullptr ? known : retain_context();
+  }
+  void* retain_context();
+
+  // For waiting and releasing, which have nothing left to do once the driver has shut down at exit.
+  template <class Signature, class... Args>
+  void call_unless_shut_down(const Function<Signature>& function, Args... args) {
+    if (const int result = attempt(function, args...); result != 0 && result != kShutDown) raise(result, function.name);
+  }
+
+  bool done(const Function<int(void*)>& query, void* handle);
+
+  const Api& api_;
+  int handle_ = 0;
+  bool stages_uploads_ = false;
+  std::atomic<void*> context_ = nullptr;
+  std::atomic<int> fault_ = 0;
+};
+
+}  // namespace gpushim::gpu

@@ -1,0 +1,115 @@
+#include "backends/gpu/module.hpp"
+
+#include <array>
+
+#include "support/log.hpp"
+
+namespace gpushim::gpu {
+
+Kernel::Kernel(Device& device, void* function, const KernelInfo& info)
+    : device_(device),
+      function_(function),
+      parameters_(info.parameters),
+      allowed_shared_bytes_(static_cast<std::size_t>(vendor_attribute(kFunctionMaxDynamicShared))) {}
+
+int Kernel::vendor_attribute(int attribute) {
+  int value = 0;
+  device_.call(device_.api().function_attribute, &value, attribute, function_);
+  return value;
+}
+
+// Opts into the device's whole limit at once, so that threads which race here agree.
+void Kernel::allow_shared(std::size_t bytes) {
+  if (bytes <= allowed_shared_bytes_.load(std::memory_order_acquire)) [[likely]]
+    return;
+  const auto most = device_.attribute(GPUSHIM_DEVICE_MAX_SHARED_BYTES) - vendor_attribute(kFunctionSharedBytes);
+  device_.call(device_.api().function_set_attribute, function_, kFunctionMaxDynamicShared, static_cast<int>(most));
+  allowed_shared_bytes_.store(static_cast<std::size_t>(most), std::memory_order_release);
+}
+
+void Kernel::launch(const backend::Launch& launch, backend::NativeStream stream) {
+  allow_shared(launch.shared_bytes);
+  // The driver takes a pointer to each value and places it, so its layout rules are not copied here.
+  std::array<void*, GPUSHIM_MAX_ARGS> values;
+  for (std::size_t i = 0; i < parameters_.size(); ++i) {
+    values[i] = const_cast<std::byte*>(launch.parameters + parameters_[i].offset);
+  }
+  device_.call(device_.api().launch, function_, launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x,
+               launch.block.y, launch.block.z, launch.shared_bytes, stream, values.data(), nullptr);
+}
+
+std::int64_t Kernel::attribute(gpushim_kernel_attribute attribute) {
+  switch (attribute) {
+    case GPUSHIM_KERNEL_MAX_THREADS_PER_BLOCK: return vendor_attribute(kFunctionMaxThreads);
+    case GPUSHIM_KERNEL_STATIC_SHARED_BYTES: return vendor_attribute(kFunctionSharedBytes);
+    case GPUSHIM_KERNEL_CONSTANT_BYTES: return vendor_attribute(kFunctionConstantBytes);
+    case GPUSHIM_KERNEL_LOCAL_BYTES: return vendor_attribute(kFunctionLocalBytes);
+    case GPUSHIM_KERNEL_REGISTERS: return vendor_attribute(kFunctionRegisters);
+    default: return 0;
+  }
+}
+
+std::uint32_t Kernel::suggest_block(std::size_t shared_bytes) {
+  allow_shared(shared_bytes);
+  int blocks = 0;
+  int threads = 0;
+  device_.call(device_.api().suggest_block, &blocks, &threads, function_, nullptr, shared_bytes, 0);
+  return static_cast<std::uint32_t>(threads);
+}
+
+Module::Module(Device& device, Program program) : device_(device), program_(std::move(program)) {
+  std::array<char, 4096> log{};
+  std::array options = {kJitErrorLog, kJitErrorLogBytes};
+  std::array<void*, 2> values = {log.data(), reinterpret_cast<void*>(log.size() - 1)};
+  const auto& load = device.api().module_load;
+  const int result = device.attempt(load, &module_, program_.image.c_str(), 2, options.data(), values.data());
+  if (result != 0) {
+    device.raise(result, load.name,
+                 text("; the device is ", device.target().architecture, log[0] != '\0' ? "\n" : "", log.data()));
+  }
+  program_.image = std::string();
+}
+
+Module::~Module() {
+  release_quietly([&] { device_.call(device_.api().module_unload, module_); });
+}
+
+void Module::ask_for_kernels() {
+  const Api& api = device_.api();
+  if (!api.module_function_count || !api.module_functions || !api.function_name || !api.function_parameter) return;
+  unsigned count = 0;
+  device_.call(api.module_function_count, &count, module_);
+  if (count == 0) return;
+  std::vector<void*> functions(count);
+  device_.call(api.module_functions, functions.data(), count, module_);
+  for (void* function : functions) {
+    const char* name = nullptr;
+    device_.call(api.function_name, &name, function);
+    KernelInfo& kernel = program_.kernels.emplace_back(KernelInfo{name, {}, {}});
+    device_.call(api.module_function, &function, module_, name);  // listed functions may not be loaded yet
+    for (std::size_t offset = 0, size = 0;;) {
+      const int result = device_.attempt(api.function_parameter, function, kernel.parameters.size(), &offset, &size);
+      if (result == kInvalidValue) break;
+      if (result != 0) device_.raise(result, api.function_parameter.name);
+      kernel.parameters.push_back({static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(size)});
+    }
+  }
+}
+
+std::unique_ptr<backend::Kernel> Module::kernel(const KernelInfo& info) {
+  void* function = nullptr;
+  device_.call(device_.api().module_function, &function, module_, info.symbol.c_str());
+  return std::make_unique<Kernel>(device_, function, info);
+}
+
+std::optional<std::span<std::byte>> Module::global(const std::string& symbol) {
+  void* address = nullptr;
+  std::size_t bytes = 0;
+  const auto& get = device_.api().module_global;
+  const int result = device_.attempt(get, &address, &bytes, module_, symbol.c_str());
+  if (result == kNotFound) return std::nullopt;
+  if (result != 0) device_.raise(result, get.name);
+  return std::span(static_cast<std::byte*>(address), bytes);
+}
+
+}  // namespace gpushim::gpu

@@ -1,0 +1,47 @@
+// Code loaded on a GPU.
+#pragma once
+
+#include "backends/gpu/device.hpp"
+
+namespace gpushim::gpu {
+
+class Kernel final : public backend::Kernel {
+ public:
+  Kernel(Device& device, void* function, const KernelInfo& info);
+
+  void launch(const backend::Launch& launch, backend::NativeStream stream) override;
+  std::int64_t attribute(gpushim_kernel_attribute attribute) override;
+  std::uint32_t suggest_block(std::size_t shared_bytes) override;
+  void* native() override { return function_; }
+
+ private:
+  int vendor_attribute(int attribute);
+  void allow_shared(std::size_t bytes);
+
+  Device& device_;
+  void* function_;
+  std::span<const Parameter> parameters_;
+  std::atomic<std::size_t> allowed_shared_bytes_;
+};
+
+class Module final : public backend::Module {
+ public:
+  Module(Device& device, Program program);
+  ~Module() override;
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+
+  const Program& program() const override { return program_; }
+  std::unique_ptr<backend::Kernel> kernel(const KernelInfo& info) override;
+  std::optional<std::span<std::byte>> global(const std::string& symbol) override;
+
+  // Asks the driver for the kernels of an image that could not be read, if it is new enough to tell.
+  void ask_for_kernels();
+
+ private:
+  Device& device_;
+  Program program_;
+  void* module_ = nullptr;
+};
+
+}  // namespace gpushim::gpu

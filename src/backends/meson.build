@@ -1,0 +1,3 @@
+subdir('host')
+
+backend_sources = host_sources + files('cuda/cuda.cpp', 'gpu/device.cpp', 'gpu/module.cpp')

@@ -1,0 +1,22 @@
+// Images that users bring: checked against their length, which drivers do not take, and read for their kernels.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "support/bytes.hpp"
+#include "support/program.hpp"
+
+namespace gpushim {
+
+inline constexpr std::size_t kMaxImageBytes = 2 * kGiB;
+
+// Tells the format by its first bytes. Throws GPUSHIM_ERROR_INVALID_IMAGE for one that is unknown or damaged.
+Program read_image(std::string image);
+
+// Each gives a program without its image.
+Program describe_ptx(std::string_view ptx);
+Program describe_cubin(std::string_view cubin);
+Program describe_fatbin(std::string_view fatbin);
+
+}  // namespace gpushim

@@ -1,0 +1,26 @@
+core_sources = files(
+  'buffer.cpp',
+  'checks.cpp',
+  'context.cpp',
+  'copy_kernels.cpp',
+  'field_pool.cpp',
+  'handles.cpp',
+  'heap.cpp',
+  'kernel.cpp',
+  'memory.cpp',
+  'module.cpp',
+  'names.cpp',
+  'pool.cpp',
+  'registry.cpp',
+  'runtime.cpp',
+  'section.cpp',
+  'staging.cpp',
+  'stream.cpp',
+  'thread_state.cpp',
+  'transfer.cpp',
+)
+core_sources += custom_target(
+  input: 'copy_kernels.ptx',
+  output: 'copy_kernel_files.cpp',
+  command: [embed, '@OUTPUT@', 'copy_kernel_files', '@INPUT@'],
+)

@@ -1,0 +1,113 @@
+#include "core/module.hpp"
+
+#include <algorithm>
+
+#include "compile/compiler.hpp"
+#include "compile/image.hpp"
+#include "core/memory.hpp"
+#include "core/names.hpp"
+#include "core/runtime.hpp"
+#include "support/log.hpp"
+
+namespace gpushim {
+namespace {
+
+constexpr std::size_t kNamesShown = 100;
+
+std::string listing(std::vector<std::string> names) {
+  if (names.empty()) return "none";
+  std::ranges::sort(names);
+  const std::size_t more = names.size() - std::min(names.size(), kNamesShown);
+  names.resize(names.size() - more);
+  return join(names) + (more > 0 ? text(" and ", more, " more") : "");
+}
+
+}  // namespace
+
+std::unique_ptr<Module> Module::compile(Context& context, std::string source, const Options& options) {
+  Compiled compiled =
+      gpushim::compile(clean_source(std::move(source), options.file_name()), options, context.device().target());
+  return std::make_unique<Module>(context, std::move(compiled.program), std::move(compiled.log));
+}
+
+std::unique_ptr<Module> Module::load(Context& context, std::string image) {
+  return std::make_unique<Module>(context, read_image(std::move(image)), "");
+}
+
+Module::Module(Context& context, Program program, std::string log)
+    : context_(context),
+      code_(context.device().load(std::move(program))),
+      log_(std::move(log)),
+      kernels_(code_->program().kernels.size()) {}
+
+Module::~Module() {
+  // Ending the handles waits for launches in progress, and the kernels must outlive the work that those began.
+  release_quietly([&] {
+    std::vector<std::unique_ptr<Kernel>> kernels;
+    for (gpushim_kernel kernel : kernels_) {
+      if (kernel != nullptr) kernels.push_back(take_handle<Kernel>(kernel));
+    }
+    context_.sync();
+  });
+  for (const void* variable : variables_) registry().remove(variable, Registry::Origin::variable);
+}
+
+std::size_t Module::find_kernel(const std::string& name) {
+  const std::vector<KernelInfo>& kernels = code_->program().kernels;
+  if (kernels_by_name_.empty()) {
+    decltype(kernels_by_name_) by_name;
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+      by_name[name_key(source_name(kernels[i].symbol))].push_back(i);
+      by_name[name_key(signature(kernels[i].symbol))] = {i};
+    }
+    // These name one kernel, whatever else has the same source name.
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+      by_name[kernels[i].symbol] = {i};
+      for (const std::string& expression : kernels[i].expressions) by_name[name_key(expression)] = {i};
+    }
+    kernels_by_name_ = std::move(by_name);
+  }
+  const auto found = kernels_by_name_.find(name_key(name));
+  std::vector<std::string> names;
+  if (found != kernels_by_name_.end()) {
+    if (found->second.size() == 1) return found->second.front();
+    for (const std::size_t i : found->second) names.push_back(signature(kernels[i].symbol));
+    fail(GPUSHIM_ERROR_NOT_FOUND, "kernel '", name, "' is overloaded; ask for one of: ", listing(names));
+  }
+  names.reserve(kernels.size());
+  for (const KernelInfo& kernel : kernels) {
+    names.push_back(kernel.expressions.empty() ? source_name(kernel.symbol) : kernel.expressions.front());
+  }
+  fail(GPUSHIM_ERROR_NOT_FOUND, "the module has no kernel '", name, "'; it has: ", listing(names),
+       name.find('<') == std::string::npos ? "" : text("; a template needs the option --kernel=", name));
+}
+
+gpushim_kernel Module::kernel(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  const std::size_t index = find_kernel(name);
+  if (kernels_[index] == nullptr) {
+    kernels_[index] = make_handle(std::make_unique<Kernel>(context_, *code_, code_->program().kernels[index]));
+  }
+  return kernels_[index];
+}
+
+std::span<std::byte> Module::global(const std::string& name) {
+  const std::vector<std::string>& symbols = code_->program().globals;
+  const auto named = [key = name_key(name)](const std::string& symbol) { return name_key(source_name(symbol)) == key; };
+  const auto symbol = std::ranges::find_if(symbols, named);
+  const std::scoped_lock lock(mutex_);
+  const auto memory = code_->global(symbol != symbols.end() ? *symbol : name);
+  if (!memory) {
+    std::vector<std::string> names(symbols.size());
+    std::ranges::transform(symbols, names.begin(), source_name);
+    fail(GPUSHIM_ERROR_NOT_FOUND, "the module has no variable '", name, "'; it has: ", listing(names));
+  }
+  // Listed with its own size, so that a copy cannot run on into its neighbour.
+  const bool managed = locate(memory->data()).kind == GPUSHIM_MEMORY_MANAGED;
+  variables_.reserve(variables_.size() + 1);
+  const Place place{managed ? GPUSHIM_MEMORY_MANAGED : GPUSHIM_MEMORY_DEVICE, &context_, *memory};
+  if (!memory->empty() && registry().add({place, Registry::Origin::variable})) variables_.push_back(memory->data());
+  return *memory;
+}
+
+}  // namespace gpushim

@@ -1,0 +1,41 @@
+// Loaded code, and finding its kernels and variables by name.
+#pragma once
+
+#include <unordered_map>
+
+#include "compile/options.hpp"
+#include "core/kernel.hpp"
+
+namespace gpushim {
+
+class Module {
+ public:
+  static constexpr HandleType kHandleType = HandleType::module;
+  using Handle = gpushim_module;
+
+  static std::unique_ptr<Module> compile(Context& context, std::string source, const Options& options);
+  static std::unique_ptr<Module> load(Context& context, std::string image);
+
+  Module(Context& context, Program program, std::string log);
+  ~Module();
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+
+  gpushim_kernel kernel(const std::string& name);
+  std::span<std::byte> global(const std::string& name);
+  const std::string& log() const { return log_; }
+
+ private:
+  std::size_t find_kernel(const std::string& name);
+
+  Context& context_;
+  std::unique_ptr<backend::Module> code_;
+  std::string log_;
+
+  LongMutex mutex_;
+  std::vector<gpushim_kernel> kernels_;  // by their place in the program; null until asked for
+  std::unordered_map<std::string, std::vector<std::size_t>> kernels_by_name_;
+  std::vector<void*> variables_;  // those in the registry
+};
+
+}  // namespace gpushim

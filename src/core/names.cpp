@@ -1,0 +1,96 @@
+#include "core/names.hpp"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <memory>
+
+#include "support/program.hpp"
+
+namespace gpushim {
+namespace {
+
+// The demangler's time can grow exponentially with a symbol's length.
+constexpr std::size_t kLongestMangled = 4096;
+
+// Where each `mark` stands outside all brackets.
+std::vector<std::size_t> outermost(std::string_view text, char mark) {
+  std::vector<std::size_t> places;
+  int depth = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == mark && depth == 0) places.push_back(i);
+    if (std::string_view("(<[{").find(text[i]) != std::string_view::npos) ++depth;
+    if (std::string_view(")>]}").find(text[i]) != std::string_view::npos) --depth;
+  }
+  return places;
+}
+
+struct Demangled {
+  std::string name;
+  std::string parameters;  // with their parentheses; empty for a variable
+};
+
+Demangled demangle(const std::string& symbol) {
+  if (!symbol.starts_with("_Z") || symbol.size() > kLongestMangled) return {symbol, ""};
+  const std::unique_ptr<char, void (*)(void*)> whole(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
+                                                     std::free);
+  if (!whole) return {symbol, ""};
+  std::string name = whole.get();
+  // Namespaces that the source does not have: unnamed ones, and the one that NVIDIA puts static variables in.
+  for (const char* hidden : {"(anonymous namespace)", "_INTERNAL_"}) {
+    for (std::size_t at = name.find(hidden); at != std::string::npos; at = name.find(hidden, at)) {
+      const std::size_t end = name.find("::", at);
+      if (end == std::string::npos || (at > 0 && name[at] == '_')) break;
+      name.erase(at, end + 2 - at);
+    }
+  }
+  const auto lists = outermost(name, '(');
+  if (lists.empty() || !name.ends_with(')')) return {name, ""};
+  std::string parameters = name.substr(lists.back());
+  name.erase(lists.back());
+  if (const auto spaces = outermost(name, ' '); !spaces.empty()) name.erase(0, spaces.back() + 1);  // a return type
+  return {name, parameters};
+}
+
+std::uint8_t kinds_of(std::string type) {
+  constexpr std::array kIntegers{"bool", "char",        "signedchar", "unsignedchar", "short",    "unsignedshort",
+                                 "int",  "unsignedint", "long",       "unsignedlong", "longlong", "unsignedlonglong"};
+  type = name_key(type);
+  for (const std::string_view qualifier : {"restrict", "volatile", "const"}) {
+    if (type.ends_with(qualifier)) type.erase(type.size() - qualifier.size());
+  }
+  if (type.ends_with('*')) return kPointer;
+  if (type == "float" || type == "double") return kFloat;
+  return std::ranges::find(kIntegers, type) != kIntegers.end() ? kInteger : kAnyKind;
+}
+
+}  // namespace
+
+std::string source_name(const std::string& symbol) { return demangle(symbol).name; }
+
+std::string signature(const std::string& symbol) {
+  const Demangled demangled = demangle(symbol);
+  return demangled.name + demangled.parameters;
+}
+
+std::vector<std::uint8_t> parameter_kinds(const std::string& symbol) {
+  std::string list = demangle(symbol).parameters;
+  if (list.size() <= 2) return {};
+  list = list.substr(1, list.size() - 2) + ",";
+  std::vector<std::uint8_t> kinds;
+  std::size_t start = 0;
+  for (const std::size_t comma : outermost(list, ',')) {
+    kinds.push_back(kinds_of(list.substr(start, comma - start)));
+    start = comma + 1;
+  }
+  return kinds;
+}
+
+std::string name_key(std::string name) {
+  std::erase(name, ' ');
+  return name;
+}
+
+}  // namespace gpushim

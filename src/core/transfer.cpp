@@ -1,0 +1,147 @@
+#include "core/transfer.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/memory.hpp"
+#include "core/runtime.hpp"
+
+namespace gpushim {
+namespace {
+
+// Memory as a GPU sees it, to which all that the host device allocated is ordinary.
+struct End {
+  std::span<std::byte> range;
+  gpushim_memory_kind kind;
+  Context* context;
+
+  End(std::span<std::byte> bytes, const char* what) : range(bytes) {
+    const Place place = locate_range(bytes.data(), bytes.size(), what);
+    context = place.context;
+    kind = context != nullptr && context->is_gpu() ? place.kind : GPUSHIM_MEMORY_ORDINARY;
+  }
+
+  bool ordinary() const { return kind == GPUSHIM_MEMORY_ORDINARY; }
+  bool on_gpu() const { return kind == GPUSHIM_MEMORY_DEVICE; }
+  bool on_host() const { return ordinary() || kind == GPUSHIM_MEMORY_PINNED; }
+};
+
+// Device memory decides, the destination's first. Memory that any device can use goes with the stream or the thread.
+Stream& choose_stream(const End& to, const End& from, Stream* given) {
+  if (to.on_gpu() && from.on_gpu() && given != nullptr && &given->context == from.context) return *given;
+  if (to.on_gpu()) return stream_on(*to.context, given, "the destination");
+  if (from.on_gpu()) return stream_on(*from.context, given, "the source");
+  if (given != nullptr) return *given;
+  for (const End* end : {&to, &from}) {
+    if (end->kind == GPUSHIM_MEMORY_MANAGED && !thread_context().is_gpu()) return end->context->default_stream;
+  }
+  const bool of_host_device = to.ordinary() && from.ordinary() && (to.context != nullptr || from.context != nullptr);
+  return (of_host_device ? *(to.context != nullptr ? to.context : from.context) : thread_context()).default_stream;
+}
+
+void copy_with_ordinary(const Section& section, const End& to, const End& from, Stream& stream, Completion completion) {
+  Context& context = stream.context;
+  const std::size_t bytes = to.range.size();
+  if (section.rank > 0 || Staging::pays(bytes)) {
+    stream.sync();
+    return context.staging.copy(section, from.ordinary() ? Staging::Direction::up : Staging::Direction::down);
+  }
+  if (completion == Completion::on_return && to.on_gpu()) {
+    return context.engine->upload(to.range.data(), from.range.data(), bytes, stream.native());
+  }
+  if (completion == Completion::on_return && from.on_gpu()) {
+    return context.engine->download(to.range.data(), from.range.data(), bytes, stream.native());
+  }
+  context.engine->copy(to.range.data(), from.range.data(), bytes, stream.native());
+  if (completion == Completion::on_return) stream.sync();
+}
+
+// Complete on return, so that it is in order on both devices.
+void copy_between_gpus(const Section& section, const End& to, const End& from, Stream& stream) {
+  (to.context == &stream.context ? from : to).context->default_stream.sync();
+  if (section.rank == 0) {
+    stream.context.engine->copy(to.range.data(), from.range.data(), section.row_bytes, stream.native());
+    return stream.sync();
+  }
+  // A kernel cannot count on reaching the other GPU.
+  stream.sync();
+  const auto packed = std::make_unique_for_overwrite<std::byte[]>(total_bytes(section));
+  Section down = section;
+  Section up = section;
+  down.to = up.from = packed_side(section, packed.get());
+  from.context->staging.copy(down, Staging::Direction::down);
+  to.context->staging.copy(up, Staging::Direction::up);
+}
+
+// The shortest run of bytes that the pattern repeats.
+std::size_t period(const std::array<unsigned char, 16>& pattern) {
+  std::size_t bytes = 1;
+  while (bytes < 16 && !std::equal(pattern.begin() + bytes, pattern.end(), pattern.begin())) bytes *= 2;
+  return bytes;
+}
+
+}  // namespace
+
+void copy(const Section& section, Stream* stream, Completion completion) {
+  if (section.row_bytes == 0) return;
+  const End to(reach(section, section.to), "the destination");
+  const End from(reach(section, section.from), "the source");
+  Stream& on = choose_stream(to, from, stream);
+  if (section.to.address == section.from.address && std::ranges::equal(section.to.strides, section.from.strides)) {
+    // A mapped array on the host, which is its own buffer.
+    if (completion == Completion::on_return && !to.on_gpu()) on.sync();
+    return;
+  }
+  if (section.rank == 0 && section.to.address < section.from.address + section.row_bytes &&
+      section.from.address < section.to.address + section.row_bytes) {
+    fail(GPUSHIM_ERROR_INVALID_VALUE, "the ", section.row_bytes, " bytes at ", to.range.data(), " and at ",
+         from.range.data(), " overlap");
+  }
+  const bool any_ordinary = to.ordinary() || from.ordinary();
+  if (!on.context.is_gpu() || (any_ordinary && to.on_host() && from.on_host())) {
+    on.sync();
+    return copy_on_cpu(section);
+  }
+  if (any_ordinary) return copy_with_ordinary(section, to, from, on, completion);
+  if (to.on_gpu() && from.on_gpu() && to.context != from.context) return copy_between_gpus(section, to, from, on);
+  if (section.rank == 0) {
+    on.context.engine->copy(to.range.data(), from.range.data(), section.row_bytes, on.native());
+  } else {
+    on.context.copy_kernels.copy(section, 0, total_bytes(section), on.native());
+  }
+  if (completion == Completion::on_return && !(to.on_gpu() && from.on_gpu())) on.sync();
+}
+
+std::size_t fill_bytes(const void* value, std::size_t value_bytes, std::size_t count) {
+  if (value_bytes > 16 || !std::has_single_bit(value_bytes)) {
+    fail(GPUSHIM_ERROR_INVALID_VALUE, "the value has ", value_bytes, " bytes; valid sizes: 1, 2, 4, 8, 16");
+  }
+  if (value == nullptr) fail(GPUSHIM_ERROR_INVALID_VALUE, "the value is NULL");
+  if (count > PTRDIFF_MAX / value_bytes) {
+    fail(GPUSHIM_ERROR_INVALID_VALUE, "the count ", static_cast<std::ptrdiff_t>(count),
+         " is negative or larger than any memory");
+  }
+  return count * value_bytes;
+}
+
+void fill(void* address, const void* value, std::size_t value_bytes, std::size_t count, Stream* stream) {
+  const std::size_t bytes = fill_bytes(value, value_bytes, count);
+  if (bytes == 0) return;
+  const End to({static_cast<std::byte*>(address), bytes}, "the fill");
+  Stream& on = choose_stream(to, to, stream);
+
+  const auto begin = reinterpret_cast<std::uintptr_t>(address);
+  std::array<unsigned char, 16> pattern{};
+  for (std::size_t i = 0; i < 16; ++i)
+    pattern[(begin + i) % 16] = static_cast<const unsigned char*>(value)[i % value_bytes];
+  const Fill whole{std::bit_cast<Bytes16>(pattern), begin, begin + bytes};
+  if (!on.context.is_gpu() || to.ordinary()) {
+    on.sync();
+    return fill_on_cpu(whole);
+  }
+  const std::size_t step = period(pattern);
+  if (step > 4 || begin % step != 0) return on.context.copy_kernels.fill(whole, on.native());
+  on.context.engine->fill(address, static_cast<std::uint32_t>(whole.pattern.low), step, bytes / step, on.native());
+}
+
+}  // namespace gpushim
