@@ -16,3 +16,11 @@ embed = find_program('tools/embed.py')
 
 subdir('include/gpushim')
 subdir('src')
+
+gtest_dep = [
+  dependency('gmock', required: get_option('tests')),
+  dependency('gtest', main: true, required: get_option('tests')),
+]
+if gtest_dep[0].found() and gtest_dep[1].found() and not meson.is_subproject()
+  subdir('tests')
+endif
