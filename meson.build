@@ -16,6 +16,7 @@ embed = find_program('tools/embed.py')
 
 subdir('include/gpushim')
 subdir('src')
+subdir('tools/hostc')
 
 gtest_dep = [
   dependency('gmock', required: get_option('tests')),

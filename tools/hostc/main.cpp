@@ -1,0 +1,37 @@
+// gpushim-hostc: CUDA C++ on standard input, a program for the CPU on standard output.
+#include <llvm/Config/llvm-config.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <cstdlib>
+
+#include "pipeline.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+namespace {
+
+constexpr size_t kLargestInput = size_t{1} << 30;
+
+int run(std::span<char* const> arguments) {
+  using namespace gpushim;
+  try {
+    const hostc::Options options = hostc::parse_options(arguments);
+    if (options.version) {
+      llvm::outs() << "gpushim-hostc " GPUSHIM_VERSION ", LLVM " LLVM_VERSION_STRING "\n";
+    } else {
+      const std::string input = read_all(Descriptor(dup(STDIN_FILENO)), "standard input", kLargestInput);
+      const std::string output = encode(hostc::compile(input, options));
+      llvm::outs() << output;
+    }
+    llvm::outs().flush();
+    return llvm::outs().has_error() ? 1 : 0;
+  } catch (const Error& error) {
+    llvm::errs() << "gpushim-hostc: " << error.what() << "\n";
+    return error.status() == GPUSHIM_ERROR_INVALID_VALUE ? 2 : 1;
+  }
+}
+
+}  // namespace
+
+// Taking LLVM apart again would add milliseconds to every compile.
+int main(int count, char** arguments) { std::_Exit(run(std::span(arguments, count).subspan(1))); }

@@ -1,0 +1,202 @@
+#include "pipeline.hpp"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "backends/host/kernel_abi.h"
+#include "finish/passes.hpp"
+#include "frontend.hpp"
+#include "link.hpp"
+#include "maths.hpp"
+#include "prepare/passes.hpp"
+#include "primitives.hpp"
+#include "support/error.hpp"
+#include "widen/lanes.hpp"
+
+namespace gpushim::hostc {
+namespace {
+
+// For one thread's code. It leaves out the passes that copy code into branches or move loads across them: where threads
+// meet again, and what they see of each other's stores, must stay as the source has it.
+constexpr StringLiteral kSimplify =
+    "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop-mssa(loop-rotate,licm),instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-deletion,loop-unroll-full),"
+    "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),dse,adce";
+constexpr StringLiteral kTidy = "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
+constexpr StringLiteral kPolish =
+    "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,"
+    "loop-mssa(licm),early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg";
+
+void verify(const Module& module) {
+  if (verifyModule(module, &errs()))
+    fail(GPUSHIM_ERROR_INTERNAL, "the host compiler made invalid code; please report this kernel");
+}
+
+void for_each_definition(Module& module, function_ref<void(Function&)> pass) {
+  for (Function& function : module) {
+    if (!function.isDeclaration()) pass(function);
+  }
+}
+
+void prepare(Module& module, const Cpu& cpu) {
+  cpu.set_target(module);
+  retarget(module);
+  describe_maths(module);
+  cpu.run(module, "globaldce");
+  number_functions(module);
+  for_each_definition(module, match_gpu_arithmetic);
+  mark_for_inlining(module);
+  cpu.run(module, "function(sroa,lower-expect),always-inline,globaldce,function(lower-constant-intrinsics)");
+  for_each_definition(module, [&](Function& function) {
+    cpu.run(function, kSimplify);
+    expand_memory_calls(function);
+    fuse_multiply_add(function);
+  });
+  cpu.run(module, "globaldce");
+  refuse_unsupported(module);
+  StripDebugInfo(module);
+  seal_maths(module);
+  call_services(module);
+  pass_thread_context(module);
+  verify(module);
+}
+
+// They describe one thread, and would be wrong or in the way for a gang.
+void drop_hints(Function& function) {
+  for (Instruction* instruction : all(function)) {
+    if (isa<AssumeInst, NoAliasScopeDeclInst>(instruction) || instruction->isLifetimeStartOrEnd() ||
+        (isa<IntrinsicInst>(instruction) &&
+         cast<IntrinsicInst>(instruction)->getIntrinsicID() == Intrinsic::prefetch)) {
+      instruction->eraseFromParent();
+    } else {
+      instruction->dropUnknownNonDebugMetadata({LLVMContext::MD_range});
+    }
+  }
+}
+
+Function* clone(Function& function) {
+  ValueToValueMapTy clones;
+  return CloneFunction(&function, clones);
+}
+
+void finish(Function& function, const Cpu& cpu) {
+  guard_division(function);
+  unlock_scratch_atomics(function);
+  cpu.run(function, "early-cse");
+}
+
+WidenedKernel widen_kernel(Function& kernel, const Gang& gang, const Cpu& cpu) {
+  WidenedKernel widened{.gang = gang};
+  lower_thread_ids(kernel, gang);
+  cpu.run(kernel, kTidy);
+  drop_hints(kernel);
+  rebase_inductions(kernel, cpu);
+  yield_in_spin_loops(kernel, cpu);
+  widened.shared_bytes = place_shared_variables(kernel);
+  PrivateMemory memory(gang);
+  place_private_arrays(kernel, memory);
+  const bool shares = !calls_of(kernel, Primitive::kShared).empty();
+  widened.split = split_at_barriers(kernel, memory, cpu);
+  widened.private_bytes = memory.bytes();
+  widened.interleave_blocks = !shares && !gang.lockstep && widened.split.regions.size() == 1;
+  for (Region& region : widened.split.regions) {
+    cpu.run(*region.function, "early-cse,adce,load-store-vectorizer");
+    region.function = widen_region(*region.function, gang, has_only_full_gangs(gang), cpu);
+    finish(*region.function, cpu);
+  }
+  return widened;
+}
+
+void add_variant(CompiledKernel& compiled, Function& original, const BlockSize& block, const Cpu& cpu) {
+  Function* kernel = clone(original);
+  if (block[0] != 0) {
+    fix_block_size(*kernel, block);
+    cpu.run(*kernel, kSimplify);
+  }
+  SmallVector<Entry, 2> entries;
+  for (const Gang& gang : choose_gangs(*kernel, block, cpu)) {
+    const WidenedKernel widened = widen_kernel(*clone(*kernel), gang, cpu);
+    compiled.shared_bytes = std::max(compiled.shared_bytes, widened.shared_bytes);
+    entries.push_back(loop_over_blocks(original, widened));
+  }
+  kernel->eraseFromParent();
+  compiled.variants.emplace_back(block, entries.size() == 1 ? entries[0] : choose_by_block(entries[0], entries[1]));
+}
+
+std::unique_ptr<Module> read_recipe(const std::string& recipe, LLVMContext& context) {
+  auto module = parseBitcodeFile(MemoryBufferRef(recipe, "recipe"), context);
+  if (!module)
+    fail(GPUSHIM_ERROR_COMPILE_FAILED,
+         "the input is not a recipe that this compiler can read: ", toString(module.takeError()));
+  return std::move(*module);
+}
+
+std::string write_recipe(const Module& module) {
+  std::string recipe;
+  raw_string_ostream stream(recipe);
+  WriteBitcodeToFile(module, stream);
+  return recipe;
+}
+
+std::vector<Function*> wanted_kernels(Module& module, const Options& options) {
+  std::vector<Function*> kernels;
+  for (Function& function : module) {
+    if (!is_kernel(function)) continue;
+    function.setLinkage(GlobalValue::InternalLinkage);
+    if (options.specialize.empty() || function.getName() == options.specialize) kernels.push_back(&function);
+  }
+  if (kernels.empty() && !options.specialize.empty())
+    fail(GPUSHIM_ERROR_COMPILE_FAILED, "the recipe has no kernel ", options.specialize);
+  return kernels;
+}
+
+}  // namespace
+
+Program compile(const std::string& input, const Options& options) {
+  const Cpu cpu(options.cpu);
+  LLVMContext context;
+  ParsedSource source;
+  std::string recipe;
+  std::vector<BlockSize> blocks = options.blocks;
+  if (options.specialize.empty()) {
+    source = parse_source(input, options, cpu.triple, context);
+    prepare(*source.module, cpu);
+    recipe = write_recipe(*source.module);
+    blocks.insert(blocks.begin(), BlockSize{});
+  } else {
+    source.module = read_recipe(input, context);
+  }
+  Module& module = *source.module;
+
+  Program program{.target = cpu.name.str()};
+  const std::vector<GlobalVariable*> variables = module_variables(module);
+  for (const GlobalVariable* variable : variables) {
+    if (variable->isExternallyInitialized()) program.globals.push_back(variable->getName().str());
+  }
+  for_each_definition(module, [&](Function& function) {
+    if (!is_kernel(function)) finish(function, cpu);
+  });
+  std::vector<CompiledKernel> kernels;
+  for (Function* kernel : wanted_kernels(module, options)) {
+    const std::string symbol = kernel->getName().str();
+    program.kernels.push_back({symbol, source.expressions[symbol], parameters_of(*kernel)});
+    kernels.push_back({symbol, static_cast<uint32_t>(kernel->getFnAttributeAsParsedInteger(kKernelAttribute))});
+    cpu.run(*kernel, "scalarizer,sroa");
+    for (const BlockSize& block : blocks) add_variant(kernels.back(), *kernel, block, cpu);
+    kernel->eraseFromParent();
+  }
+  describe_module(module, kernels, variables, recipe);
+  call_vector_maths(module, cpu);
+  cpu.run(module, "globaldce");
+  verify(module);
+  for_each_definition(module, [&](Function& function) { cpu.run(function, kPolish); });
+  if (options.print_ir) module.print(errs(), nullptr);
+  const std::vector<std::string> libraries = needed_libraries(module);
+  program.image = link_image(cpu.emit_object(module), libraries);
+  return program;
+}
+
+}  // namespace gpushim::hostc
