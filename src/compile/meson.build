@@ -33,6 +33,8 @@ compile_sources = files(
   'fatbin.cpp',
   'hostc.cpp',
   'image.cpp',
+  'kind_probe.cpp',
+  'names.cpp',
   'nvrtc.cpp',
   'nvrtc_library.cpp',
   'options.cpp',

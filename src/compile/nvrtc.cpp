@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "compile/image.hpp"
+#include "compile/kind_probe.hpp"
 #include "compile/nvrtc_library.hpp"
 #include "compile/standard_headers.hpp"
 #include "support/error.hpp"
@@ -84,14 +85,24 @@ class Nvrtc final : public Compiler {
   std::string description() override { return text("NVRTC ", nvrtc_.major, ".", nvrtc_.minor); }
 
   Compiled compile(const std::string& source, const Options& options) override {
-    Compilation compilation(nvrtc_, source, options);
-    for (const std::string& expression : options.kernels) compilation.add_name(expression);
-    if (const int result = compilation.run(flags(options)); result != 0) {
+    const KindProbe probe(source);
+    std::optional<Compilation> attempt;
+    const auto run = [&](const std::string& code) {
+      attempt.emplace(nvrtc_, code, options);
+      for (const std::string& expression : options.kernels) attempt->add_name(expression);
+      return attempt->run(flags(options));
+    };
+    const std::string appendix = probe.appendix();
+    int result = run(source + appendix);
+    if (result != 0 && !appendix.empty()) result = run(source);
+    const Compilation& compilation = *attempt;
+    if (result != 0) {
       fail(GPUSHIM_ERROR_COMPILE_FAILED, description(), " could not compile ", options.file_name(), " for ",
            architecture_, " (code ", result, "):\n", compilation.log());
     }
     // The PTX tells floats from integers, which the cubin does not.
     Program program = read_image(compilation.ptx());
+    probe.apply(program.image, program);
     program.target = architecture_;
     if (architecture_.starts_with("sm_")) program.image = compilation.cubin();
     for (const std::string& expression : options.kernels) {

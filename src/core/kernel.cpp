@@ -1,9 +1,9 @@
 #include "core/kernel.hpp"
 
+#include "compile/names.hpp"
 #include "core/buffer.hpp"
 #include "core/checks.hpp"
 #include "core/context.hpp"
-#include "core/names.hpp"
 
 namespace gpushim {
 namespace {
@@ -20,10 +20,7 @@ std::vector<Parameter> checked_parameters(const KernelInfo& info) {
     fail(GPUSHIM_ERROR_LIMIT_EXCEEDED, "kernel ", source_name(info.symbol), " has ", parameters.size(),
          " parameters in ", end, " bytes; the limits are ", +GPUSHIM_MAX_ARGS, " and ", +GPUSHIM_MAX_ARG_BYTES);
   }
-  const std::vector<std::uint8_t> kinds = parameter_kinds(info.symbol);
-  for (std::size_t i = 0; i < parameters.size() && kinds.size() == parameters.size(); ++i) {
-    if ((parameters[i].kinds & kinds[i]) != 0) parameters[i].kinds &= kinds[i];
-  }
+  narrow_kinds(parameters, info.symbol);
   return parameters;
 }
 

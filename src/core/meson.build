@@ -9,7 +9,6 @@ core_sources = files(
   'kernel.cpp',
   'memory.cpp',
   'module.cpp',
-  'names.cpp',
   'pool.cpp',
   'registry.cpp',
   'runtime.cpp',

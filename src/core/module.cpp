@@ -4,8 +4,8 @@
 
 #include "compile/compiler.hpp"
 #include "compile/image.hpp"
+#include "compile/names.hpp"
 #include "core/memory.hpp"
-#include "core/names.hpp"
 #include "core/runtime.hpp"
 #include "support/log.hpp"
 

@@ -1,9 +1,10 @@
 // What a mangled symbol says about a kernel or variable.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
+
+#include "support/program.hpp"
 
 namespace gpushim {
 
@@ -11,8 +12,8 @@ namespace gpushim {
 std::string source_name(const std::string& symbol);
 std::string signature(const std::string& symbol);
 
-// For each parameter, the kinds that its type may be. Empty for an unmangled symbol.
-std::vector<std::uint8_t> parameter_kinds(const std::string& symbol);
+// Narrows each parameter's kinds to what its type in the symbol allows. An unmangled symbol changes nothing.
+void narrow_kinds(std::vector<Parameter>& parameters, const std::string& symbol);
 
 // A name for comparing, the same whatever spaces a user put in it.
 std::string name_key(std::string name);

@@ -1,4 +1,4 @@
-#include "core/names.hpp"
+#include "compile/names.hpp"
 
 #include <cxxabi.h>
 
@@ -6,8 +6,6 @@
 #include <array>
 #include <cstdlib>
 #include <memory>
-
-#include "support/program.hpp"
 
 namespace gpushim {
 namespace {
@@ -75,17 +73,16 @@ std::string signature(const std::string& symbol) {
   return demangled.name + demangled.parameters;
 }
 
-std::vector<std::uint8_t> parameter_kinds(const std::string& symbol) {
+void narrow_kinds(std::vector<Parameter>& parameters, const std::string& symbol) {
   std::string list = demangle(symbol).parameters;
-  if (list.size() <= 2) return {};
+  if (list.size() <= 2) return;
   list = list.substr(1, list.size() - 2) + ",";
-  std::vector<std::uint8_t> kinds;
-  std::size_t start = 0;
-  for (const std::size_t comma : outermost(list, ',')) {
-    kinds.push_back(kinds_of(list.substr(start, comma - start)));
-    start = comma + 1;
+  const std::vector<std::size_t> commas = outermost(list, ',');
+  if (commas.size() != parameters.size()) return;
+  for (std::size_t i = 0, start = 0; i < commas.size(); start = commas[i++] + 1) {
+    const std::uint8_t kinds = kinds_of(list.substr(start, commas[i] - start));
+    if ((parameters[i].kinds & kinds) != 0) parameters[i].kinds &= kinds;
   }
-  return kinds;
 }
 
 std::string name_key(std::string name) {

@@ -1,0 +1,79 @@
+#include "compile/kind_probe.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <map>
+
+#include "compile/names.hpp"
+#include "support/text.hpp"
+
+namespace gpushim {
+namespace {
+
+constexpr std::size_t kLongestHead = 1024;
+
+// The name in `__global__ void __launch_bounds__(64) name(`; empty if that is not what `head` starts with.
+std::string_view declared_name(std::string_view head) {
+  head = head.substr(0, std::min(head.find_first_of("{;#"), kLongestHead));
+  for (std::size_t open = head.find('('); open != std::string_view::npos; open = head.find('(', open + 1)) {
+    const std::size_t end = head.find_last_not_of(" \t\r\n", open - 1) + 1;
+    std::size_t begin = end;
+    while (begin > 0 && (std::isalnum(static_cast<unsigned char>(head[begin - 1])) != 0 || head[begin - 1] == '_'))
+      --begin;
+    const std::string_view word = head.substr(begin, end - begin);
+    if (!word.starts_with("__")) return word;
+  }
+  return {};
+}
+
+}  // namespace
+
+KindProbe::KindProbe(std::string_view source) {
+  const std::size_t first = source.find("extern \"C\"");
+  std::map<std::string_view, int> declarations;
+  for (std::size_t at = source.find("__global__", first), after = first; at != std::string_view::npos;
+       after = at + 1, at = source.find("__global__", after)) {
+    std::string_view before = source.substr(after, at - after);
+    before.remove_prefix(before.find_last_of(";}") + 1);
+    const std::string_view name = declared_name(source.substr(at));
+    if (name.empty()) continue;
+    // Neither a template nor, as a second declaration may be, an overload has one type to ask for.
+    declarations[name] += before.find("template") == std::string_view::npos ? 1 : 2;
+  }
+  for (const auto& [name, count] : declarations) {
+    if (count == 1) names_.emplace_back(name);
+  }
+}
+
+std::string KindProbe::appendix() const {
+  if (names_.empty()) return "";
+  std::string code =
+      "\n\ntemplate <int, class> struct gpushim_probe;\n"
+      "template <int gpushim_n, class... gpushim_T> struct gpushim_probe<gpushim_n, void(gpushim_T...)> {\n"
+      "  static __attribute__((used)) __device__ __noinline__ void gpushim_parameters(gpushim_T...) {}\n"
+      "};\n"
+      "namespace gpushim_absent {}\n"
+      "using namespace gpushim_absent;\n";
+  // `::name` finds the stand-in only if the kernel is not there, as when it is in a comment or under #if 0.
+  for (std::size_t i = 0; i < names_.size(); ++i) {
+    code += text("namespace gpushim_absent { __device__ void ", names_[i], "(); }\ntemplate struct gpushim_probe<", i,
+                 ", decltype(::", names_[i], ")>;\n");
+  }
+  return code;
+}
+
+void KindProbe::apply(std::string_view ptx, Program& program) const {
+  constexpr std::string_view kPrefix = ".func _ZN13gpushim_probeILi";
+  for (std::size_t at = ptx.find(kPrefix); at != std::string_view::npos; at = ptx.find(kPrefix, at + 1)) {
+    std::size_t index = names_.size();
+    std::from_chars(ptx.data() + at + kPrefix.size(), ptx.data() + ptx.size(), index);
+    if (index >= names_.size()) continue;
+    const auto kernel = std::ranges::find(program.kernels, names_[index], &KernelInfo::symbol);
+    const std::size_t begin = ptx.find('_', at);
+    const std::string symbol(ptx.substr(begin, ptx.find_first_of("(\n", begin) - begin));
+    if (kernel != program.kernels.end()) narrow_kinds(kernel->parameters, symbol);
+  }
+}
+
+}  // namespace gpushim
