@@ -5,4 +5,16 @@ test_options = ['optimization=0']
 vendors = get_option('test_vendors')
 
 subdir('support')
+subdir('fake')
+
+# The environment that puts the fake driver and a real NVRTC in place of the machine's own.
+nvrtc_paths = {
+  '12': vendors / 'cuda-12/nvidia/cuda_nvrtc/lib/libnvrtc.so.12',
+  '13': vendors / 'cuda-13/nvidia/cu13/lib/libnvrtc.so.13',
+}
+on_fake = {'GPUSHIM_CUDA_DRIVER': fake_drivers['current'].full_path(), 'GPUSHIM_BACKEND': 'cuda'}
+if vendors != ''
+  on_fake += {'GPUSHIM_NVRTC': nvrtc_paths['13']}
+endif
+
 subdir('conformance')

@@ -1,7 +1,25 @@
 conformance = executable(
   'conformance',
+  'buffer_test.cpp',
   'device_test.cpp',
+  'launch_test.cpp',
+  'module_test.cpp',
+  'pool_test.cpp',
+  'stream_test.cpp',
+  'transfer_test.cpp',
   dependencies: harness_dep,
   override_options: test_options,
 )
 test('conformance', conformance, protocol: 'gtest', timeout: 900)
+
+# The suites whose kernels the fake driver can run.
+fake_filter = '--gtest_filter=On/Buffers.*gpu0:On/Devices.*gpu0:On/Fields.*gpu0:On/Pool.*gpu0:On/Streams.*gpu0:On/Transfers.*gpu0'
+test(
+  'conformance-fake',
+  conformance,
+  args: fake_filter,
+  depends: fake_drivers['current'],
+  env: on_fake,
+  protocol: 'gtest',
+  timeout: 300,
+)
