@@ -17,6 +17,7 @@ embed = find_program('tools/embed.py')
 subdir('include/gpushim')
 subdir('src')
 subdir('tools/hostc')
+subdir('tools/gpushim')
 
 gtest_dep = [
   dependency('gmock', required: get_option('tests')),

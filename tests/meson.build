@@ -4,6 +4,9 @@ test_options = ['optimization=0']
 # Where tools/run installs vendor libraries for the tests.
 vendors = get_option('test_vendors')
 
+# No test touches the user's own cache.
+add_test_setup('default', is_default: true, env: {'GPUSHIM_CACHE_DIR': meson.current_build_dir() / 'kernel-cache'})
+
 subdir('support')
 subdir('fake')
 

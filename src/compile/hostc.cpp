@@ -1,13 +1,16 @@
 #include "compile/hostc.hpp"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <sys/wait.h>
 
 #include <array>
 #include <climits>
 #include <filesystem>
 
+#include "compile/cache.hpp"
 #include "support/error.hpp"
+#include "support/hash.hpp"
 #include "support/process.hpp"
 #include "support/settings.hpp"
 
@@ -17,27 +20,27 @@ namespace {
 namespace fs = std::filesystem;
 
 // The loader notes a library's folder as an absolute path, so this holds after the application changes directory.
-fs::path library_folder() {
+// Nothing if this code is linked into the program, as it is in the gpushim command.
+std::optional<fs::path> library_file() {
   Dl_info info{};
-  dladdr(reinterpret_cast<const void*>(&library_folder), &info);
+  link_map* library = nullptr;
+  dladdr1(reinterpret_cast<const void*>(&library_file), &info, reinterpret_cast<void**>(&library), RTLD_DL_LINKMAP);
   std::array<char, PATH_MAX> origin{};
-  fs::path file = "/proc/self/exe";
-  if (void* library = dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD)) {
-    if (dlinfo(library, RTLD_DI_ORIGIN, origin.data()) == 0) file = origin.data() / fs::path(info.dli_fname).filename();
-    dlclose(library);
-  }
-  std::error_code ignored;
-  return fs::canonical(file, ignored).parent_path();
+  if (library == nullptr || *library->l_name == '\0' || dlinfo(library, RTLD_DI_ORIGIN, origin.data()) != 0) return {};
+  return origin.data() / fs::path(library->l_name).filename();
 }
 
 // Where it is installed, wherever the installation has been moved, and where it is built.
 std::vector<fs::path> places() {
   if (const auto chosen = environment("GPUSHIM_HOSTC")) return {*chosen};
-  const fs::path here = library_folder();
+  const auto library = library_file();
+  std::error_code ignored;
+  const fs::path here = fs::canonical(library.value_or("/proc/self/exe"), ignored).parent_path();
   const auto beside = [&](const fs::path& program_folder, const fs::path& own_folder) {
     return (here / program_folder.lexically_relative(own_folder) / "gpushim-hostc").lexically_normal();
   };
-  return {beside(GPUSHIM_HOSTC_DIR, GPUSHIM_LIBRARY_DIR), beside("tools/hostc", "src")};
+  return {beside(GPUSHIM_HOSTC_DIR, library ? GPUSHIM_LIBRARY_DIR : GPUSHIM_COMMAND_DIR),
+          beside("tools/hostc", library ? "src" : "tools/gpushim")};
 }
 
 std::string find_program(Attempts& attempts) {
@@ -85,6 +88,8 @@ class Hostc final : public Compiler {
     return finished.output.substr(0, finished.output.find('\n'));
   }
 
+  std::string identity() override { return text("hostc ", fingerprint(program_), " ", cpu_); }
+
   Compiled compile(const std::string& source, const Options& options) override {
     std::vector<std::string> command{program_, "--name=" + options.file_name(), "--std=" + options.standard};
     const auto add = [&](const char* prefix, const std::vector<std::string>& values) {
@@ -113,10 +118,14 @@ std::unique_ptr<Compiler> find_hostc(const Target& target, Attempts& attempts) {
 Program specialize_for_host(std::string_view recipe, const std::string& target, const std::string& symbol,
                             gpushim_dim3 block) {
   Attempts attempts;
-  return run_compiler({find_program(attempts), "--cpu=" + target, "--specialize=" + symbol,
-                       text("--block=", block.x, ",", block.y, ",", block.z)},
-                      recipe)
-      .program;
+  const std::string program = find_program(attempts);
+  const std::string size = text("--block=", block.x, ",", block.y, ",", block.z);
+  const auto key = [&] { return text("variant ", fingerprint(program), " ", target, " ", symbol, " ", size, " "); };
+  const std::string before = key();
+  return decode_program(cached(text(before, recipe), [&] {
+    const Compiled made = run_compiler({program, "--cpu=" + target, "--specialize=" + symbol, size}, recipe);
+    return Made{encode(made.program), key() == before};
+  }));
 }
 
 }  // namespace gpushim

@@ -27,16 +27,22 @@ standard_headers_lib = static_library(
 standard_headers_dep = declare_dependency(link_with: standard_headers_lib, include_directories: private_includes)
 
 compile_sources = files(
+  'bundle.cpp',
+  'cache.cpp',
+  'cache_folder.cpp',
   'compiler.cpp',
   'cubin.cpp',
+  'directives.cpp',
   'elf.cpp',
   'fatbin.cpp',
   'hostc.cpp',
   'image.cpp',
+  'includes.cpp',
   'kind_probe.cpp',
   'names.cpp',
   'nvrtc.cpp',
   'nvrtc_library.cpp',
   'options.cpp',
   'ptx.cpp',
+  'targets.cpp',
 )

@@ -1,12 +1,12 @@
 #include "compile/nvrtc.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "compile/image.hpp"
 #include "compile/kind_probe.hpp"
 #include "compile/nvrtc_library.hpp"
 #include "compile/standard_headers.hpp"
+#include "compile/targets.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -80,15 +80,20 @@ class Compilation {
 
 class Nvrtc final : public Compiler {
  public:
-  Nvrtc(const NvrtcLibrary& nvrtc, std::string architecture) : nvrtc_(nvrtc), architecture_(std::move(architecture)) {}
+  Nvrtc(NvrtcFacts nvrtc, std::string architecture)
+      : nvrtc_(std::move(nvrtc)), architecture_(std::move(architecture)) {}
 
   std::string description() override { return text("NVRTC ", nvrtc_.major, ".", nvrtc_.minor); }
+
+  std::string identity() override { return text("NVRTC ", nvrtc_fingerprint(nvrtc_.path), " ", architecture_); }
+
+  std::vector<std::string> header_folders() override { return nvrtc_header_folders(nvrtc_.path); }
 
   Compiled compile(const std::string& source, const Options& options) override {
     const KindProbe probe(source);
     std::optional<Compilation> attempt;
     const auto run = [&](const std::string& code) {
-      attempt.emplace(nvrtc_, code, options);
+      attempt.emplace(load_nvrtc(nvrtc_.path), code, options);
       for (const std::string& expression : options.kernels) attempt->add_name(expression);
       return attempt->run(flags(options));
     };
@@ -125,49 +130,42 @@ class Nvrtc final : public Compiler {
     if (options.fast_math) flags.emplace_back("--use_fast_math");
     flags.insert(flags.end(), options.macros.begin(), options.macros.end());
     for (const std::string& folder : options.folders) flags.push_back("-I" + folder);
-    for (const std::string& folder : nvrtc_.header_folders) flags.push_back("-I" + folder);
+    for (const std::string& folder : nvrtc_header_folders(nvrtc_.path)) flags.push_back("-I" + folder);
     flags.insert(flags.end(), options.nvrtc_flags.begin(), options.nvrtc_flags.end());
     return flags;
   }
 
-  const NvrtcLibrary& nvrtc_;
+  NvrtcFacts nvrtc_;
   std::string architecture_;
 };
-
-// 90 for "sm_90a".
-int architecture_number(const std::string& architecture) {
-  int number = 0;
-  std::from_chars(architecture.data() + architecture.find('_') + 1, architecture.data() + architecture.size(), number);
-  return number;
-}
 
 }  // namespace
 
 std::unique_ptr<Compiler> find_nvrtc(const Target& target, Attempts& attempts) {
   const bool for_device = target.driver_version != 0;
   const std::pair driver(target.driver_version / 1000, target.driver_version % 1000 / 10);
-  const int wanted = architecture_number(target.architecture);
-  std::unique_ptr<Compiler> through_ptx;
-  for (const std::string& name : nvrtc_candidates(for_device ? driver.first : kNewestMajor)) {
-    const NvrtcLibrary* nvrtc = load_nvrtc(name, attempts);
-    if (nvrtc == nullptr) continue;
+  const int wanted = cuda_architecture(target.architecture).value_or(CudaArchitecture()).number;
+  std::unique_ptr<Compiler> best;
+  search_nvrtc(for_device ? driver.first : kNewestMajor, attempts, [&](const NvrtcFacts& nvrtc) {
     std::string& outcome = attempts.back().outcome;
-    outcome = text("version ", nvrtc->major, ".", nvrtc->minor);
-    const auto& known = nvrtc->known_architectures;
-    if (for_device && nvrtc->major > driver.first) {
+    const auto& known = nvrtc.known_architectures;
+    if (for_device && nvrtc.major > driver.first) {
       outcome += text(", newer than the driver's ", driver.first, ".", driver.second);
-    } else if (std::ranges::binary_search(known, wanted)) {
-      return std::make_unique<Nvrtc>(*nvrtc, target.architecture);
-    } else {
-      outcome += text(", which does not know ", target.architecture);
-      // A driver takes cubins from any compiler of its major version, but no PTX newer than itself.
-      const auto above = std::ranges::upper_bound(known, wanted);
-      if (!through_ptx && above != known.begin() && std::pair(nvrtc->major, nvrtc->minor) <= driver) {
-        through_ptx = std::make_unique<Nvrtc>(*nvrtc, text("compute_", *(above - 1)));
-      }
+      return false;
     }
-  }
-  if (through_ptx) return through_ptx;
+    if (std::ranges::binary_search(known, wanted)) {
+      best = std::make_unique<Nvrtc>(nvrtc, target.architecture);
+      return true;
+    }
+    outcome += text(", which does not know ", target.architecture);
+    // A driver takes cubins from any compiler of its major version, but no PTX newer than itself.
+    const auto above = std::ranges::upper_bound(known, wanted);
+    if (!best && above != known.begin() && std::pair(nvrtc.major, nvrtc.minor) <= driver) {
+      best = std::make_unique<Nvrtc>(nvrtc, text("compute_", *(above - 1)));
+    }
+    return false;
+  });
+  if (best) return best;
   fail(GPUSHIM_ERROR_LIBRARY_MISSING, "no NVRTC for ", target.architecture, " was found (", describe(attempts),
        "); install the CUDA toolkit or its NVRTC package",
        for_device ? text(", version ", driver.first, " or older") : "",

@@ -5,8 +5,11 @@
 #include <map>
 #include <memory>
 
-#include "support/error.hpp"
+#include "compile/cache.hpp"
+#include "support/bytes.hpp"
 #include "support/files.hpp"
+#include "support/hash.hpp"
+#include "support/loader_path.hpp"
 #include "support/mutex.hpp"
 #include "support/settings.hpp"
 
@@ -27,12 +30,12 @@ std::vector<std::string> toolkit_roots() {
   return roots;
 }
 
-// Copies outside the loader's path: toolkits, the HPC SDK and Python wheels.
-std::vector<std::string> installed_copies(const std::string& file) {
+// Places outside the loader's path: toolkits, the HPC SDK and Python wheels.
+std::vector<std::string> installed_folders() {
   std::vector<std::string> paths;
   const auto add = [&](const std::optional<std::string>& root, const char* folders) {
     if (!root) return;
-    const auto found = matching_paths(*root, text(folders, "/", file));
+    const auto found = matching_paths(*root, folders);
     paths.insert(paths.end(), found.rbegin(), found.rend());
   };
   for (const std::string& root : toolkit_roots()) {
@@ -50,8 +53,103 @@ std::vector<std::string> installed_copies(const std::string& file) {
   return paths;
 }
 
+std::string real_folder(const std::string& path) {
+  const std::unique_ptr<char, void (*)(void*)> real(realpath(path.c_str(), nullptr), std::free);
+  return folder_of(real ? real.get() : path);
+}
+
+NvrtcLibrary bind(const Library& library) {
+  NvrtcLibrary nvrtc;
+#define GPUSHIM_FUNCTION(member, required, symbol, parameters) library.resolve(nvrtc.member, #symbol, required);
+#include "compile/nvrtc_functions.def"
+#undef GPUSHIM_FUNCTION
+  nvrtc.path = library.path();
+  nvrtc.fingerprint = fingerprint(nvrtc.path);
+  int count = 0;
+  if (nvrtc.version(&nvrtc.major, &nvrtc.minor) != 0 || nvrtc.architecture_count(&count) != 0 || count <= 0) {
+    fail(GPUSHIM_ERROR_DRIVER_UNUSABLE, "a stub: it tells no version or no architectures");
+  }
+  nvrtc.known_architectures.resize(static_cast<std::size_t>(count));
+  nvrtc.architectures(nvrtc.known_architectures.data());
+  std::ranges::sort(nvrtc.known_architectures);
+
+  // NVRTC opens this by its bare name, which finds it outside the loader's path only if it is loaded already.
+  Attempts ignored;
+  Library::open(text(real_folder(nvrtc.path), "/libnvrtc-builtins.so.", nvrtc.major, ".", nvrtc.minor), ignored);
+  return nvrtc;
+}
+
+struct Loaded {
+  LongMutex mutex;
+  std::map<std::string, NvrtcLibrary> by_path;
+};
+
+NvrtcFacts facts_of(const std::string& path) {
+  NvrtcFacts facts{path, nvrtc_fingerprint(path)};
+  const auto ask = [&] {
+    const NvrtcLibrary& nvrtc = load_nvrtc(path);
+    Made made{.keep = nvrtc.fingerprint == facts.fingerprint};
+    put(made.value, nvrtc.major);
+    put(made.value, nvrtc.minor);
+    for (const int architecture : nvrtc.known_architectures) put(made.value, architecture);
+    return made;
+  };
+  const std::string stored = facts.fingerprint.empty() ? ask().value : cached("NVRTC " + facts.fingerprint, ask);
+  Reader in(stored, "the description of NVRTC");
+  facts.major = in.take<int>();
+  facts.minor = in.take<int>();
+  while (!in.done()) facts.known_architectures.push_back(in.take<int>());
+  return facts;
+}
+
+}  // namespace
+
+void search_nvrtc(int newest_major, Attempts& attempts, FunctionRef<bool(const NvrtcFacts&)> accept) {
+  const auto offer = [&](const std::string& path) {
+    NvrtcFacts facts;
+    try {
+      facts = facts_of(path);
+    } catch (const Error& error) {
+      if (error.status() == GPUSHIM_ERROR_INVALID_SETTING) throw;
+      attempts.push_back({path, error.what()});
+      return false;
+    }
+    attempts.push_back({path, text("version ", facts.major, ".", facts.minor)});
+    return accept(facts);
+  };
+  LoaderPath loader;
+  const auto offer_by_name = [&](const std::string& name) {
+    const auto path = loader.find(name, attempts);
+    return path && offer(*path);
+  };
+  if (const auto chosen = environment("GPUSHIM_NVRTC")) {
+    offer_by_name(*chosen);
+    return;
+  }
+  for (int major = newest_major; major >= kOldestMajor; --major) {
+    if (offer_by_name(soname(major))) return;
+  }
+  const std::vector<std::string> folders = installed_folders();
+  for (int major = newest_major; major >= kOldestMajor; --major) {
+    for (const std::string& folder : folders) {
+      if (const std::string path = text(folder, "/", soname(major)); exists(path) && offer(path)) return;
+    }
+  }
+}
+
+const NvrtcLibrary& load_nvrtc(const std::string& path) {
+  auto& loaded = immortal<Loaded>();
+  const std::scoped_lock lock(loaded.mutex);
+  if (const auto found = loaded.by_path.find(path); found != loaded.by_path.end()) return found->second;
+  Attempts attempts;
+  const auto library = Library::open(path, attempts);
+  if (!library) fail(GPUSHIM_ERROR_LIBRARY_MISSING, "NVRTC does not load: ", attempts.back().outcome);
+  return loaded.by_path.emplace(path, bind(*library)).first->second;
+}
+
 // A toolkit's headers are those beside the library, or else those that the environment names.
-std::vector<std::string> find_header_folders(const std::string& library_folder) {
+std::vector<std::string> nvrtc_header_folders(const std::string& path) {
+  const std::string library_folder = real_folder(path);
   std::vector<std::string> folders = {library_folder + "/../include", library_folder + "/../../cuda_runtime/include"};
   for (const std::string& root : toolkit_roots()) folders.push_back(root + "/include");
   if (library_folder.starts_with("/usr/lib/")) folders.emplace_back("/usr/include");  // Debian's toolkit
@@ -63,62 +161,11 @@ std::vector<std::string> find_header_folders(const std::string& library_folder) 
   return result;
 }
 
-NvrtcLibrary bind(const Library& library) {
-  NvrtcLibrary nvrtc;
-#define GPUSHIM_FUNCTION(member, required, symbol, parameters) library.resolve(nvrtc.member, #symbol, required);
-#include "compile/nvrtc_functions.def"
-#undef GPUSHIM_FUNCTION
-  nvrtc.path = library.path();
-  int count = 0;
-  if (nvrtc.version(&nvrtc.major, &nvrtc.minor) != 0 || nvrtc.architecture_count(&count) != 0 || count <= 0) {
-    fail(GPUSHIM_ERROR_DRIVER_UNUSABLE, "a stub: it tells no version or no architectures");
-  }
-  nvrtc.known_architectures.resize(static_cast<std::size_t>(count));
-  nvrtc.architectures(nvrtc.known_architectures.data());
-  std::ranges::sort(nvrtc.known_architectures);
-
-  const std::unique_ptr<char, void (*)(void*)> real(realpath(nvrtc.path.c_str(), nullptr), std::free);
-  const std::string folder = folder_of(real ? real.get() : nvrtc.path);
-  // NVRTC opens this by its bare name, which finds it outside the loader's path only if it is loaded already.
-  Attempts ignored;
-  Library::open(text(folder, "/libnvrtc-builtins.so.", nvrtc.major, ".", nvrtc.minor), ignored);
-  nvrtc.header_folders = find_header_folders(folder);
-  return nvrtc;
-}
-
-struct Loaded {
-  LongMutex mutex;
-  std::map<std::string, NvrtcLibrary> by_name;
-};
-
-}  // namespace
-
-std::vector<std::string> nvrtc_candidates(int newest_major) {
-  if (auto path = environment("GPUSHIM_NVRTC")) return {*path};
-  std::vector<std::string> names;
-  // The bare name finds a copy that is loaded already or is on the loader's path.
-  for (int major = newest_major; major >= kOldestMajor; --major) names.push_back(soname(major));
-  for (int major = newest_major; major >= kOldestMajor; --major) {
-    std::ranges::copy(installed_copies(soname(major)), std::back_inserter(names));
-  }
-  return names;
-}
-
-const NvrtcLibrary* load_nvrtc(const std::string& name, Attempts& attempts) {
+std::string nvrtc_fingerprint(const std::string& path) {
   auto& loaded = immortal<Loaded>();
   const std::scoped_lock lock(loaded.mutex);
-  if (const auto found = loaded.by_name.find(name); found != loaded.by_name.end()) {
-    attempts.push_back({found->second.path, "loaded"});
-    return &found->second;
-  }
-  const auto library = Library::open(name, attempts);
-  if (!library) return nullptr;
-  try {
-    return &loaded.by_name.emplace(name, bind(*library)).first->second;
-  } catch (const Error& error) {
-    attempts.back().outcome = error.what();
-    return nullptr;
-  }
+  const auto found = loaded.by_path.find(path);
+  return found != loaded.by_path.end() ? found->second.fingerprint : fingerprint(path);
 }
 
 }  // namespace gpushim

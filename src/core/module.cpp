@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compile/bundle.hpp"
 #include "compile/compiler.hpp"
 #include "compile/image.hpp"
 #include "compile/names.hpp"
@@ -22,6 +23,25 @@ std::string listing(std::vector<std::string> names) {
   return join(names) + (more > 0 ? text(" and ", more, " more") : "");
 }
 
+// A driver may refuse code that suits its GPU, if a later toolkit made it. The next best then has its turn.
+std::unique_ptr<Module> load_best(Context& context, const Bundle& bundle) {
+  const Target target = context.device().target();
+  std::string refusals;
+  for (const Bundle::Entry& entry : bundle.entries_for(target)) {
+    try {
+      auto module = std::make_unique<Module>(context, entry.program(), "");
+      log(GPUSHIM_LOG_INFO, "loaded the bundle's code for ", entry.target);
+      return module;
+    } catch (const Error& error) {
+      if (error.status() != GPUSHIM_ERROR_INVALID_IMAGE) throw;
+      refusals += text("\n", entry.target, ", from ", entry.origin, ": ", error.what());
+    }
+  }
+  fail(GPUSHIM_ERROR_INVALID_IMAGE, "the bundle has no code that ", context.label(), " can run: it has ",
+       join(bundle.targets()), ", and ", target.architecture,
+       " is needed; pack it with --target=", context.is_gpu() ? target.architecture : "host", " too", refusals);
+}
+
 }  // namespace
 
 std::unique_ptr<Module> Module::compile(Context& context, std::string source, const Options& options) {
@@ -30,8 +50,9 @@ std::unique_ptr<Module> Module::compile(Context& context, std::string source, co
   return std::make_unique<Module>(context, std::move(compiled.program), std::move(compiled.log));
 }
 
-std::unique_ptr<Module> Module::load(Context& context, std::string image) {
-  return std::make_unique<Module>(context, read_image(std::move(image)), "");
+std::unique_ptr<Module> Module::load(Context& context, std::string_view image) {
+  if (Bundle::is_one(image)) return load_best(context, Bundle(image));
+  return std::make_unique<Module>(context, read_image(std::string(image)), "");
 }
 
 Module::Module(Context& context, Program program, std::string log)

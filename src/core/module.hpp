@@ -14,7 +14,7 @@ class Module {
   using Handle = gpushim_module;
 
   static std::unique_ptr<Module> compile(Context& context, std::string source, const Options& options);
-  static std::unique_ptr<Module> load(Context& context, std::string image);
+  static std::unique_ptr<Module> load(Context& context, std::string_view image);
 
   Module(Context& context, Program program, std::string log);
   ~Module();

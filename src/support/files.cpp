@@ -45,6 +45,16 @@ std::string read_file(const std::string& path, std::size_t limit) {
   return read_all(Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC)), path, limit);
 }
 
+bool write_all(const Descriptor& file, std::string_view contents) {
+  for (std::size_t done = 0; done < contents.size();) {
+    const ssize_t written =
+        TEMP_FAILURE_RETRY(pwrite(file.get(), &contents[done], contents.size() - done, static_cast<off_t>(done)));
+    if (written < 0) return false;
+    done += static_cast<std::size_t>(written);
+  }
+  return true;
+}
+
 bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
 std::string folder_of(const std::string& path) {

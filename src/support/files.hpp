@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -35,6 +36,9 @@ std::string system_error_text();
 // All of a file, which is refused if it has more than `limit` bytes. `name` is for messages.
 std::string read_all(const Descriptor& file, const std::string& name, std::size_t limit);
 std::string read_file(const std::string& path, std::size_t limit);
+
+// Writes from the start of the file. False, with errno set, if not all of it could be written.
+bool write_all(const Descriptor& file, std::string_view contents);
 
 bool exists(const std::string& path);
 

@@ -5,7 +5,9 @@ support_lib = static_library(
   'cgroup.cpp',
   'cores.cpp',
   'files.cpp',
+  'hash.cpp',
   'library.cpp',
+  'loader_path.cpp',
   'log.cpp',
   'mutex.cpp',
   'process.cpp',
@@ -14,7 +16,7 @@ support_lib = static_library(
   'text.cpp',
   'workers.cpp',
   cpp_args: private_args,
-  dependencies: system_deps,
+  dependencies: [system_deps, dependency('libxxhash').partial_dependency(compile_args: true, includes: true)],
   gnu_symbol_visibility: 'inlineshidden',
   include_directories: private_includes,
 )

@@ -74,12 +74,7 @@ Descriptor memory_file(std::string_view contents) {
   Descriptor file(memfd_create("gpushim", MFD_CLOEXEC));
   if (file && file.get() <= STDERR_FILENO) file = Descriptor(fcntl(file.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
   if (!file) fail(GPUSHIM_ERROR_FILE, "cannot make a file in memory: ", system_error_text());
-  for (std::size_t done = 0; done < contents.size();) {
-    const ssize_t written =
-        TEMP_FAILURE_RETRY(pwrite(file.get(), &contents[done], contents.size() - done, static_cast<off_t>(done)));
-    if (written < 0) fail(GPUSHIM_ERROR_FILE, "cannot write a file in memory: ", system_error_text());
-    done += static_cast<std::size_t>(written);
-  }
+  if (!write_all(file, contents)) fail(GPUSHIM_ERROR_FILE, "cannot write a file in memory: ", system_error_text());
   return file;
 }
 

@@ -1,0 +1,48 @@
+#include "support/hash.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <cstring>
+
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+// The linker's name for the start of this ELF file in memory.
+extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start[];
+
+namespace gpushim {
+namespace {
+
+// Linkers put the build id just after the program headers.
+constexpr std::size_t kHeadBytes = 2048;
+
+}  // namespace
+
+Digest::Digest(std::string_view data) {
+  XXH128_canonical_t canonical;
+  XXH128_canonicalFromHash(&canonical, XXH3_128bits(data.data(), data.size()));
+  std::memcpy(bytes_.data(), canonical.digest, kBytes);
+}
+
+std::string Digest::hex() const {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string out;
+  for (const unsigned char byte : bytes_) out += {kDigits[byte / 16], kDigits[byte % 16]};
+  return out;
+}
+
+std::string fingerprint(const std::string& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct stat status{};
+  std::string head(kHeadBytes, '\0');
+  if (!file || fstat(file.get(), &status) != 0 || read(file.get(), head.data(), head.size()) < 0) return "";
+  return text(status.st_size, " ", status.st_mtim.tv_sec, " ", status.st_mtim.tv_nsec, " ", Digest(head).hex());
+}
+
+std::string own_fingerprint() { return text(GPUSHIM_VERSION " ", Digest({__ehdr_start, kHeadBytes}).hex()); }
+
+}  // namespace gpushim

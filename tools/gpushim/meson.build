@@ -1,0 +1,26 @@
+command_deps = [
+  dependency('CLI11', include_type: 'system', required: get_option('command')),
+  dependency('nlohmann_json', include_type: 'system', required: get_option('command')),
+]
+have_command = command_deps[0].found() and command_deps[1].found()
+if not have_command
+  subdir_done()
+endif
+
+gpushim_command = executable(
+  'gpushim',
+  'cache.cpp',
+  'embedding.cpp',
+  'info.cpp',
+  'inspect.cpp',
+  'main.cpp',
+  'output.cpp',
+  'pack.cpp',
+  cpp_args: private_args,
+  dependencies: [core_dep, command_deps],
+  install: true,
+  link_args: '-Wl,--gc-sections',
+  # All the work is in the core; optimising the parser's and JSON's templates would only slow the build.
+  override_options: ['optimization=0'],
+)
+meson.override_find_program('gpushim', gpushim_command)
