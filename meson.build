@@ -26,3 +26,6 @@ gtest_dep = [
 if gtest_dep[0].found() and gtest_dep[1].found() and not meson.is_subproject()
   subdir('tests')
 endif
+if get_option('benchmarks').allowed() and not meson.is_subproject()
+  subdir('tools/bench/host')
+endif

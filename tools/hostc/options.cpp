@@ -39,8 +39,10 @@ void parse_option(llvm::StringRef option, Options& options) {
     if (!llvm::is_contained(options.blocks, block)) options.blocks.push_back(block);
   } else if (option.consume_front("--specialize=")) {
     options.specialize = option;
-  } else if (option.consume_front("--passes=")) {
-    options.passes = option;
+  } else if (option.consume_front("--pass=")) {
+    options.pass = option;
+  } else if (option == "--no-recipe") {
+    options.keep_recipe = false;
   } else if (option == "--fast-math") {
     options.macros.emplace_back("-D__USE_FAST_MATH__");
   } else if (option == "--print-ir") {

@@ -19,7 +19,8 @@ struct Options {
   std::string cpu;
   std::vector<BlockSize> blocks;
   std::string specialize;
-  std::string passes;
+  std::string pass;
+  bool keep_recipe = true;
   bool print_ir = false;
   bool version = false;
 };

@@ -164,7 +164,7 @@ Program compile(const std::string& input, const Options& options) {
   if (options.specialize.empty()) {
     source = parse_source(input, options, cpu.triple, context);
     prepare(*source.module, cpu);
-    recipe = write_recipe(*source.module);
+    if (options.keep_recipe) recipe = write_recipe(*source.module);
     blocks.insert(blocks.begin(), BlockSize{});
   } else {
     source.module = read_recipe(input, context);
@@ -188,7 +188,7 @@ Program compile(const std::string& input, const Options& options) {
     for (const BlockSize& block : blocks) add_variant(kernels.back(), *kernel, block, cpu);
     kernel->eraseFromParent();
   }
-  describe_module(module, kernels, variables, recipe);
+  describe_module(module, kernels, variables, options.specialize.empty(), recipe);
   call_vector_maths(module, cpu);
   cpu.run(module, "globaldce");
   verify(module);

@@ -103,12 +103,12 @@ std::vector<GlobalVariable*> module_variables(Module& module) {
 }
 
 void describe_module(Module& module, ArrayRef<CompiledKernel> kernels, ArrayRef<GlobalVariable*> variables,
-                     StringRef recipe) {
+                     bool is_original, StringRef recipe) {
   Tables tables(module);
   SmallVector<Constant*> variable_records;
-  for (GlobalVariable* variable : variables) variable_records.push_back(tables.variable(variable, !recipe.empty()));
+  for (GlobalVariable* variable : variables) variable_records.push_back(tables.variable(variable, is_original));
   GlobalVariable* variable_table = tables.table(variable_records);
-  if (recipe.empty()) use_original_variables(module, variables, variable_table);
+  if (!is_original) use_original_variables(module, variables, variable_table);
   for (GlobalValue& value : module.global_values()) {
     if (!value.isDeclaration()) value.setLinkage(GlobalValue::InternalLinkage);
   }

@@ -45,8 +45,8 @@ struct CompiledKernel {
 // The variables that all images of a module have in common.
 std::vector<GlobalVariable*> module_variables(Module& module);
 
-// Adds the gpushim_host_module. With no recipe the image is a specialised one, and uses the original's variables.
+// Adds the gpushim_host_module. A specialised image uses the original's variables.
 void describe_module(Module& module, ArrayRef<CompiledKernel> kernels, ArrayRef<GlobalVariable*> variables,
-                     StringRef recipe);
+                     bool is_original, StringRef recipe);
 
 }  // namespace gpushim::hostc
