@@ -1,6 +1,5 @@
 #include "backends/cuda/cuda.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "backends/gpu/module.hpp"
@@ -12,14 +11,18 @@ namespace {
 
 constexpr int kOldestVersion = 11040;
 
-struct Result {
-  int value;
-  const char* name;
-  gpushim_status status;
-  const char* meaning;
+#define GPUSHIM_CONSTANT(name, value, vendor_name) constexpr int name = value;
+#include "backends/cuda/constants.def"
+#undef GPUSHIM_CONSTANT
+
+struct OwnApi {
+  // NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define GPUSHIM_FUNCTION(member, required, symbol, parameters) gpu::Function<int parameters> member;
+#include "backends/cuda/functions.def"
+#undef GPUSHIM_FUNCTION
 };
 
-constexpr Result kResults[] = {
+constexpr gpu::Result kResults[] = {
 #define GPUSHIM_RESULT(value, name, status, meaning) {value, #name, status, meaning},
 #include "backends/cuda/errors.def"
 #undef GPUSHIM_RESULT
@@ -27,9 +30,42 @@ constexpr Result kResults[] = {
 
 std::string version_text(int version) { return text(version / 1000, ".", version % 1000 / 10); }
 
+class Module final : public gpu::Module {
+ public:
+  Module(gpu::Device& device, const OwnApi& own, Program program) : gpu::Module(device, std::move(program)) {
+    program_.image = std::string();
+    if (program_.kernels.empty()) ask_for_kernels(own);
+  }
+
+ private:
+  // For an image that could not be read, if the driver is new enough to tell.
+  void ask_for_kernels(const OwnApi& own) {
+    if (!own.module_function_count || !own.module_functions || !own.function_name || !own.function_parameter) return;
+    unsigned count = 0;
+    device_.call(own.module_function_count, &count, module_);
+    if (count == 0) return;
+    std::vector<void*> functions(count);
+    device_.call(own.module_functions, functions.data(), count, module_);
+    for (void* function : functions) {
+      const char* name = nullptr;
+      device_.call(own.function_name, &name, function);
+      KernelInfo& kernel = program_.kernels.emplace_back(KernelInfo{name, {}, {}});
+      function = this->function(name);  // listed functions may not be loaded yet
+      for (std::size_t offset = 0, size = 0;;) {
+        const int result = device_.attempt(own.function_parameter, function, kernel.parameters.size(), &offset, &size);
+        if (result == gpu::kInvalidValue) break;
+        if (result != 0) device_.raise(result, own.function_parameter.name);
+        kernel.parameters.push_back({static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(size)});
+      }
+    }
+  }
+};
+
 class Device final : public gpu::Device {
  public:
-  Device(gpu::Driver& driver, int number) : gpu::Device(driver, number) {}
+  Device(gpu::Driver& driver, const OwnApi& own, int number) : gpu::Device(driver, number), own_(own) {
+    stages_uploads_ = vendor_attribute(kUsesHostPageTables) == 0;
+  }
 
   Target target() override {
     return {GPUSHIM_BACKEND_CUDA,
@@ -38,54 +74,45 @@ class Device final : public gpu::Device {
   }
 
   std::unique_ptr<backend::Module> load(Program program) override {
-    const bool unread = program.kernels.empty();
-    auto module = std::make_unique<gpu::Module>(*this, std::move(program));
-    if (unread) module->ask_for_kernels();
-    return module;
+    return std::make_unique<Module>(*this, own_, std::move(program));
   }
+
+  void check_foreign_stream(backend::NativeStream stream) override {
+    void* owner = nullptr;
+    if (stream == nullptr) return;
+    call(own_.stream_context, stream, &owner);
+    if (owner != native_context()) {
+      fail(GPUSHIM_ERROR_DEVICE_MISMATCH, "the stream is not in the primary context of this thread's device; call ",
+           "gpushim_device_set before the other library makes it");
+    }
+  }
+
+  void allow_shared(void* function, int bytes) override {
+    call(own_.function_set_attribute, function, gpu::kFunctionMaxDynamicShared, bytes);
+  }
+
+  int suggest_block(void* function, std::size_t shared_bytes) override {
+    int blocks = 0;
+    int threads = 0;
+    call(own_.suggest_block, &blocks, &threads, function, nullptr, shared_bytes, 0);
+    return threads;
+  }
+
+ private:
+  void copy(void* to, const void* from, std::size_t bytes, backend::NativeStream stream) override {
+    call(own_.copy_async, to, from, bytes, stream);
+  }
+
+  const OwnApi& own_;
 };
 
 class Driver final : public gpu::Driver {
  public:
-  explicit Driver(Library library) : gpu::Driver(std::move(library)) {}
+  explicit Driver(Library library) : gpu::Driver(GPUSHIM_BACKEND_CUDA, std::move(library), kResults) {}
 
-  // Sets `saw_gpu` as soon as the driver itself says that it has one.
-  void start(bool& saw_gpu) {
-    // These come first, so that a stub or a driver with no GPU is not blamed for other functions that it lacks.
-    bind(api_.init, "cuInit", true);
-    bind(api_.error_name, "cuGetErrorName", false);
-    call(api_.init, 0);
-    bind(api_.device_count, "cuDeviceGetCount", true);
-    call(api_.device_count, &device_count_);
-    if (device_count_ == 0) throw explain(gpu::kNoDevice, api_.device_count.name);
-    saw_gpu = true;
-    bind(api_.driver_version, "cuDriverGetVersion", true);
-    call(api_.driver_version, &version_);
-    if (version_ < kOldestVersion) {
-      fail(GPUSHIM_ERROR_DRIVER_UNUSABLE, "the driver has CUDA ", version_text(version_), ", and gpushim needs ",
-           version_text(kOldestVersion), " or later");
-    }
-#define GPUSHIM_FUNCTION(member, required, symbol, parameters) bind(api_.member, #symbol, required);
-#include "backends/gpu/functions.def"
-#undef GPUSHIM_FUNCTION
-  }
+  std::unique_ptr<backend::Device> open(int device) override { return std::make_unique<Device>(*this, own_, device); }
 
-  bool is_stub() const { return api_.init && api_.init(0) == gpu::kStubLibrary; }
-
-  Error explain(int result, const char* function) const override {
-    const auto* known = std::ranges::find(kResults, result, &Result::value);
-    if (known == std::end(kResults)) {
-      const char* name = "an unknown error";
-      if (api_.error_name && api_.error_name(result, &name) != 0) name = "an unknown error";
-      return {GPUSHIM_ERROR_VENDOR, text("the driver failed (", function, " gave ", name, ", ", result, ")")};
-    }
-    const std::string code = text(" (", function, " gave ", known->name, ", ", result, ")");
-    if (known->status != GPUSHIM_ERROR_KERNEL_FAULT) return {known->status, known->meaning + code};
-    return {known->status, text(kRuinedContext, " with ", known->meaning, code,
-                                "; only a new process can use the GPU again, and GPUSHIM_CHECK=1 names the kernel")};
-  }
-
-  std::unique_ptr<backend::Device> open(int device) override { return std::make_unique<Device>(*this, device); }
+  bool is_chosen(void* current) const override { return current != nullptr; }
 
   std::optional<int> current_device() override {
     int device = 0;
@@ -100,25 +127,55 @@ class Driver final : public gpu::Driver {
     int device = 0;
     std::byte* start = nullptr;
     std::size_t bytes = 0;
-    std::array names = {gpu::kPointerMemoryType, gpu::kPointerIsManaged, gpu::kPointerDevice, gpu::kPointerRangeStart,
-                        gpu::kPointerRangeBytes};
+    std::array names = {kPointerMemoryType, kPointerIsManaged, kPointerDevice, kPointerRangeStart, kPointerRangeBytes};
     std::array<void*, names.size()> values = {&type, &managed, &device, static_cast<void*>(&start), &bytes};
     const int result =
-        api_.pointer_attributes(static_cast<unsigned>(names.size()), names.data(), values.data(), address);
-    if (result != 0 && result != gpu::kShutDown) throw explain(result, api_.pointer_attributes.name);
+        own_.pointer_attributes(static_cast<unsigned>(names.size()), names.data(), values.data(), address);
+    if (result != 0 && result != gpu::kShutDown) throw explain(result, own_.pointer_attributes.name);
     if (type == 0) return {};
-    const gpushim_memory_kind kind = managed != 0               ? GPUSHIM_MEMORY_MANAGED
-                                     : type == gpu::kHostMemory ? GPUSHIM_MEMORY_PINNED
-                                                                : GPUSHIM_MEMORY_DEVICE;
+    const gpushim_memory_kind kind = managed != 0          ? GPUSHIM_MEMORY_MANAGED
+                                     : type == kHostMemory ? GPUSHIM_MEMORY_PINNED
+                                                           : GPUSHIM_MEMORY_DEVICE;
     return {kind, device, {start, bytes}};
   }
 
  private:
-  template <class Signature>
-  void bind(gpu::Function<Signature>& function, const char* symbol, bool required) {
-    library_.resolve(function.pointer, symbol, required);
-    function.name = symbol;
+  void find_devices() override {
+    bind(api_.init, "cuInit", true);
+    bind(own_.error_name, "cuGetErrorName", false);
+    call(api_.init, 0);
+    bind(api_.device_count, "cuDeviceGetCount", true);
+    call(api_.device_count, &device_count_);
   }
+
+  void start() override {
+    bind(api_.driver_version, "cuDriverGetVersion", true);
+    call(api_.driver_version, &version_);
+    if (version_ < kOldestVersion) {
+      fail(GPUSHIM_ERROR_DRIVER_UNUSABLE, "the driver has CUDA ", version_text(version_), ", and gpushim needs ",
+           version_text(kOldestVersion), " or later");
+    }
+    bind_shared_functions();
+#define GPUSHIM_FUNCTION(member, required, symbol, parameters) bind(own_.member, #symbol, required);
+#include "backends/cuda/functions.def"
+#undef GPUSHIM_FUNCTION
+  }
+
+  bool node_has_gpu() const override {
+    const char* visible = secure_getenv("CUDA_VISIBLE_DEVICES");
+    if (visible != nullptr && (*visible == '\0' || *visible == '-')) return false;
+    if (matching_paths("/dev", "nvidia[0-9]*").empty() && !exists("/dev/dxg")) return false;
+    return !api_.init || api_.init(0) != kStubLibrary;
+  }
+
+  std::string description() const override { return "driver for CUDA " + version_text(version_); }
+
+  const char* result_name(int result) const override {
+    const char* name = nullptr;
+    return own_.error_name && own_.error_name(result, &name) == 0 ? name : nullptr;
+  }
+
+  OwnApi own_;
 };
 
 std::optional<Library> open_library(Attempts& attempts) {
@@ -129,33 +186,12 @@ std::optional<Library> open_library(Attempts& attempts) {
   return library || !exists(kOnWsl) ? library : Library::open(kOnWsl, attempts);
 }
 
-// Whether the node has a GPU that this process is meant to use, judged without the driver.
-bool node_has_gpu() {
-  const char* visible = secure_getenv("CUDA_VISIBLE_DEVICES");
-  if (visible != nullptr && (*visible == '\0' || *visible == '-')) return false;
-  return !matching_paths("/dev", "nvidia[0-9]*").empty() || exists("/dev/dxg");
-}
-
 }  // namespace
 
 backend::Probe probe(Attempts& attempts) {
   auto library = open_library(attempts);
   if (!library) return {.status = GPUSHIM_ERROR_LIBRARY_MISSING, .reason = "no driver: " + describe(attempts)};
-  auto driver = std::make_unique<Driver>(std::move(*library));
-  bool saw_gpu = false;
-  try {
-    driver->start(saw_gpu);
-  } catch (const Error& error) {
-    attempts.back().outcome = error.what();
-    const gpushim_status status = error.status();
-    const bool named = status == GPUSHIM_ERROR_NO_DEVICE || status == GPUSHIM_ERROR_SYMBOL_MISSING;
-    return {.status = named ? status : GPUSHIM_ERROR_DRIVER_UNUSABLE,
-            .reason = error.what(),
-            .gpu_unusable = saw_gpu || (status != GPUSHIM_ERROR_NO_DEVICE && node_has_gpu() && !driver->is_stub())};
-  }
-  std::string reason = text(counted(static_cast<std::size_t>(driver->device_count()), "device"), ", driver for CUDA ",
-                            version_text(driver->version()));
-  return {.driver = std::move(driver), .reason = std::move(reason)};
+  return gpu::Driver::probe(std::make_unique<Driver>(std::move(*library)), attempts);
 }
 
 }  // namespace gpushim::cuda

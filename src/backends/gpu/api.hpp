@@ -7,7 +7,7 @@
 
 namespace gpushim::gpu {
 
-#define GPUSHIM_CONSTANT(name, value, vendor_name) inline constexpr int name = value;
+#define GPUSHIM_CONSTANT(name, value, ...) inline constexpr int name = value;
 #include "backends/gpu/constants.def"
 #undef GPUSHIM_CONSTANT
 
@@ -26,7 +26,7 @@ struct Function {
 
 struct Api {
   // NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define GPUSHIM_FUNCTION(member, required, symbol, parameters) Function<int parameters> member;
+#define GPUSHIM_FUNCTION(member, required, cuda, hip, parameters) Function<int parameters> member;
 #include "backends/gpu/functions.def"
 #undef GPUSHIM_FUNCTION
 };

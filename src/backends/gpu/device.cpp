@@ -12,7 +12,6 @@ static_assert(GPUSHIM_ATTACH_GLOBAL == kAttachGlobal && GPUSHIM_ATTACH_HOST == k
 
 Device::Device(Driver& driver, int number) : driver_(driver), api_(driver.api()) {
   driver_.call(api_.device_get, &handle_, number);
-  stages_uploads_ = vendor_attribute(kUsesHostPageTables) == 0;
 }
 
 void Device::raise(int result, const char* function, std::string_view detail) {
@@ -42,9 +41,12 @@ int Device::vendor_attribute(int attribute) const {
 }
 
 std::int64_t Device::attribute(gpushim_device_attribute attribute) {
+  const auto either = [&](int cuda, int hip) {
+    return vendor_attribute(driver_.vendor() == GPUSHIM_BACKEND_CUDA ? cuda : hip);
+  };
   switch (attribute) {
-#define GPUSHIM_ATTRIBUTE(ours, value, vendor_name) \
-  case ours: return vendor_attribute(value);
+#define GPUSHIM_ATTRIBUTE(ours, cuda, cuda_name, hip, hip_name) \
+  case ours: return either(cuda, hip);
 #include "backends/gpu/attributes.def"
 #undef GPUSHIM_ATTRIBUTE
     case GPUSHIM_DEVICE_IS_GPU: return 1;
@@ -63,7 +65,8 @@ void Device::make_current() { driver_.call(api_.context_set, context()); }
 void Device::make_current_if_none() {
   driver_.check_not_forked();
   void* current = nullptr;
-  if (api_.context_get(&current) != kShutDown && current == nullptr) make_current();
+  if (api_.context_get(&current) == kShutDown || (current != nullptr && current == context_)) return;
+  if (!driver_.is_chosen(current)) make_current();
 }
 
 void Device::sync() { call_unless_shut_down(api_.context_sync); }
@@ -75,7 +78,7 @@ std::size_t Device::free_memory() {
   std::size_t free = 0;
   std::size_t total = 0;
   const int result = attempt(api_.memory_info, &free, &total);
-  if (before == nullptr) api_.context_set(nullptr);
+  api_.context_set(before);
   if (result != 0) raise(result, api_.memory_info.name);
   return free;
 }
@@ -115,16 +118,6 @@ NativeStream Device::create_stream(bool blocking, int priority) {
   return stream;
 }
 
-void Device::check_foreign_stream(NativeStream stream) {
-  void* owner = nullptr;
-  if (stream == nullptr) return;
-  call(api_.stream_context, stream, &owner);
-  if (owner != context()) {
-    fail(GPUSHIM_ERROR_DEVICE_MISMATCH, "the stream is not in the primary context of this thread's device; call ",
-         "gpushim_device_set before the other library makes it");
-  }
-}
-
 void Device::destroy_stream(NativeStream stream) { call_unless_shut_down(api_.stream_destroy, stream); }
 
 int Device::priority(NativeStream stream) {
@@ -160,14 +153,9 @@ double Device::elapsed_milliseconds(NativeEvent start, NativeEvent end) {
   return milliseconds;
 }
 
-void Device::copy(void* to, const void* from, std::size_t bytes, NativeStream stream) {
-  call(api_.copy_async, to, from, bytes, stream);
-}
-
 void Device::upload(void* to, const void* from, std::size_t bytes, NativeStream stream) {
   if (stream == nullptr) return call(api_.upload, to, from, bytes);
   call(api_.upload_async, to, from, bytes, stream);
-  // A driver copies ordinary memory aside before it returns, unless the GPU can read it where it is.
   if (!stages_uploads_) sync_stream(stream);
 }
 

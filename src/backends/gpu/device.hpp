@@ -7,7 +7,7 @@
 
 namespace gpushim::gpu {
 
-class Device : public backend::Device, private backend::CopyEngine {
+class Device : public backend::Device, protected backend::CopyEngine {
  public:
   std::string name() final;
   std::int64_t attribute(gpushim_device_attribute attribute) final;
@@ -28,7 +28,6 @@ class Device : public backend::Device, private backend::CopyEngine {
   void prefetch(std::span<const std::byte> range, int device, backend::NativeStream stream) final;
 
   backend::NativeStream create_stream(bool blocking, int priority) final;
-  void check_foreign_stream(backend::NativeStream stream) final;
   void destroy_stream(backend::NativeStream stream) final;
   int priority(backend::NativeStream stream) final;
   void sync_stream(backend::NativeStream stream) final;
@@ -46,6 +45,12 @@ class Device : public backend::Device, private backend::CopyEngine {
 
   const Api& api() const { return api_; }
 
+  // Lets a function be launched with that much dynamic shared memory, where that has to be asked for.
+  virtual void allow_shared(void* /*function*/, int /*bytes*/) {}
+
+  // The block size that fills the device best.
+  virtual int suggest_block(void* function, std::size_t shared_bytes) = 0;
+
   // Calls a driver function in this device's context, and gives its result. A thread that had no context keeps ours,
   // so that other libraries land on the same GPU; any other gets its own back.
   template <class Signature, class... Args>
@@ -57,9 +62,10 @@ class Device : public backend::Device, private backend::CopyEngine {
       return result;
     if (before == ours) [[likely]]
       return function(args...);
+    const bool restore = driver_.is_chosen(before);
     if (const int result = api_.context_set(ours); result != 0) return result;
     const int result = function(args...);
-    if (before != nullptr) api_.context_set(before);
+    if (restore) api_.context_set(before);
     return result;
   }
 
@@ -78,9 +84,9 @@ class Device : public backend::Device, private backend::CopyEngine {
   int vendor_attribute(int attribute) const;
 
   Driver& driver_;
+  bool stages_uploads_ = false;  // the driver copies ordinary memory aside before an upload returns
 
  private:
-  void copy(void* to, const void* from, std::size_t bytes, backend::NativeStream stream) final;
   void upload(void* to, const void* from, std::size_t bytes, backend::NativeStream stream) final;
   void download(void* to, const void* from, std::size_t bytes, backend::NativeStream stream) final;
   void fill(void* to, std::uint32_t value, std::size_t value_bytes, std::size_t count,
@@ -102,7 +108,6 @@ class Device : public backend::Device, private backend::CopyEngine {
 
   const Api& api_;
   int handle_ = 0;
-  bool stages_uploads_ = false;
   std::atomic<void*> context_ = nullptr;
   std::atomic<int> fault_ = 0;
 };

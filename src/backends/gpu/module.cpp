@@ -23,7 +23,7 @@ void Kernel::allow_shared(std::size_t bytes) {
   if (bytes <= allowed_shared_bytes_.load(std::memory_order_acquire)) [[likely]]
     return;
   const auto most = device_.attribute(GPUSHIM_DEVICE_MAX_SHARED_BYTES) - vendor_attribute(kFunctionSharedBytes);
-  device_.call(device_.api().function_set_attribute, function_, kFunctionMaxDynamicShared, static_cast<int>(most));
+  device_.allow_shared(function_, static_cast<int>(most));
   allowed_shared_bytes_.store(static_cast<std::size_t>(most), std::memory_order_release);
 }
 
@@ -51,10 +51,7 @@ std::int64_t Kernel::attribute(gpushim_kernel_attribute attribute) {
 
 std::uint32_t Kernel::suggest_block(std::size_t shared_bytes) {
   allow_shared(shared_bytes);
-  int blocks = 0;
-  int threads = 0;
-  device_.call(device_.api().suggest_block, &blocks, &threads, function_, nullptr, shared_bytes, 0);
-  return static_cast<std::uint32_t>(threads);
+  return static_cast<std::uint32_t>(device_.suggest_block(function_, shared_bytes));
 }
 
 Module::Module(Device& device, Program program) : device_(device), program_(std::move(program)) {
@@ -67,39 +64,20 @@ Module::Module(Device& device, Program program) : device_(device), program_(std:
     device.raise(result, load.name,
                  text("; the device is ", device.target().architecture, log[0] != '\0' ? "\n" : "", log.data()));
   }
-  program_.image = std::string();
 }
 
 Module::~Module() {
   release_quietly([&] { device_.call(device_.api().module_unload, module_); });
 }
 
-void Module::ask_for_kernels() {
-  const Api& api = device_.api();
-  if (!api.module_function_count || !api.module_functions || !api.function_name || !api.function_parameter) return;
-  unsigned count = 0;
-  device_.call(api.module_function_count, &count, module_);
-  if (count == 0) return;
-  std::vector<void*> functions(count);
-  device_.call(api.module_functions, functions.data(), count, module_);
-  for (void* function : functions) {
-    const char* name = nullptr;
-    device_.call(api.function_name, &name, function);
-    KernelInfo& kernel = program_.kernels.emplace_back(KernelInfo{name, {}, {}});
-    device_.call(api.module_function, &function, module_, name);  // listed functions may not be loaded yet
-    for (std::size_t offset = 0, size = 0;;) {
-      const int result = device_.attempt(api.function_parameter, function, kernel.parameters.size(), &offset, &size);
-      if (result == kInvalidValue) break;
-      if (result != 0) device_.raise(result, api.function_parameter.name);
-      kernel.parameters.push_back({static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(size)});
-    }
-  }
+void* Module::function(const std::string& symbol) {
+  void* function = nullptr;
+  device_.call(device_.api().module_function, &function, module_, symbol.c_str());
+  return function;
 }
 
 std::unique_ptr<backend::Kernel> Module::kernel(const KernelInfo& info) {
-  void* function = nullptr;
-  device_.call(device_.api().module_function, &function, module_, info.symbol.c_str());
-  return std::make_unique<Kernel>(device_, function, info);
+  return std::make_unique<Kernel>(device_, function(info.symbol), info);
 }
 
 std::optional<std::span<std::byte>> Module::global(const std::string& symbol) {

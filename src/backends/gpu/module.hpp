@@ -5,7 +5,7 @@
 
 namespace gpushim::gpu {
 
-class Kernel final : public backend::Kernel {
+class Kernel : public backend::Kernel {
  public:
   Kernel(Device& device, void* function, const KernelInfo& info);
 
@@ -24,7 +24,7 @@ class Kernel final : public backend::Kernel {
   std::atomic<std::size_t> allowed_shared_bytes_;
 };
 
-class Module final : public backend::Module {
+class Module : public backend::Module {
  public:
   Module(Device& device, Program program);
   ~Module() override;
@@ -35,10 +35,9 @@ class Module final : public backend::Module {
   std::unique_ptr<backend::Kernel> kernel(const KernelInfo& info) override;
   std::optional<std::span<std::byte>> global(const std::string& symbol) override;
 
-  // Asks the driver for the kernels of an image that could not be read, if it is new enough to tell.
-  void ask_for_kernels();
+ protected:
+  void* function(const std::string& symbol);
 
- private:
   Device& device_;
   Program program_;
   void* module_ = nullptr;
