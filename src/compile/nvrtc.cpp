@@ -16,12 +16,29 @@ namespace {
 constexpr int kNewestMajor = 14;
 constexpr int kOutOfMemory = 1;
 
+constexpr const char* kMacroHeader = "command-line";
+
+// With -D, a macro such as T or N would also rewrite the header that NVRTC has built in.
+std::string macro_header(const Options& options) {
+  std::string lines;
+  for (const std::string& macro : options.macros) {
+    const std::size_t equals = std::min(macro.find('='), macro.size());
+    const std::string name = macro.substr(2, equals - 2);
+    lines += text("#undef ", name.substr(0, name.find('(')), "\n");
+    // The empty line takes the continuation of a value that ends in a backslash.
+    if (macro[1] == 'D')
+      lines += text("#define ", name, " ", equals < macro.size() ? macro.substr(equals + 1) : "1", "\n\n");
+  }
+  return lines;
+}
+
 // One nvrtcProgram.
 class Compilation {
  public:
   Compilation(const NvrtcLibrary& nvrtc, const std::string& source, const Options& options) : nvrtc_(nvrtc) {
-    std::vector<const char*> names;
-    std::vector<const char*> contents;
+    const std::string macros = macro_header(options);
+    std::vector<const char*> names = {kMacroHeader};
+    std::vector<const char*> contents = {macros.c_str()};
     for (const EmbeddedFile& header : standard_headers()) {
       // NVRTC looks at headers in memory first, so leave out those that the user has a file for.
       const auto has_it = [&](const std::string& folder) { return exists(text(folder, "/", header.name)); };
@@ -128,7 +145,10 @@ class Nvrtc final : public Compiler {
     // Its own cache would start the driver, which a process that only compiles may lack or not want.
     if (std::pair(nvrtc_.major, nvrtc_.minor) >= std::pair(12, 9)) flags.emplace_back("--no-cache");
     if (options.fast_math) flags.emplace_back("--use_fast_math");
-    flags.insert(flags.end(), options.macros.begin(), options.macros.end());
+    if (!options.macros.empty()) flags.push_back(text("--pre-include=", kMacroHeader));
+    // The built-in header defines assert, so it must see this one.
+    std::ranges::copy_if(options.macros, std::back_inserter(flags),
+                         [](const std::string& macro) { return macro.substr(2, macro.find('=') - 2) == "NDEBUG"; });
     for (const std::string& folder : options.folders) flags.push_back("-I" + folder);
     for (const std::string& folder : nvrtc_header_folders(nvrtc_.path)) flags.push_back("-I" + folder);
     flags.insert(flags.end(), options.nvrtc_flags.begin(), options.nvrtc_flags.end());
