@@ -21,3 +21,7 @@ if vendors != ''
 endif
 
 subdir('conformance')
+subdir('driver')
+subdir('process')
+subdir('toolkit')
+subdir('vendor')

@@ -17,3 +17,8 @@ foreach name, flags : {
     name: shared_module('cuda_' + name, 'fake.cpp', 'modules.cpp', cpp_args: flags, link_whole: fake_common, kwargs: fake_settings),
   }
 endforeach
+fakes_folder = meson.current_build_dir()
+all_fake_drivers = []
+foreach name, driver : fake_drivers
+  all_fake_drivers += driver
+endforeach

@@ -1,5 +1,6 @@
 harness_lib = static_library(
   'harness',
+  'child.cpp',
   'harness.cpp',
   custom_target(
     input: 'kernels.cuh',
@@ -15,3 +16,5 @@ harness_dep = declare_dependency(
   dependencies: [gpushim_dep, gtest_dep],
   include_directories: test_includes,
 )
+
+skip = find_program('skip.sh')
