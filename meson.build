@@ -23,9 +23,23 @@ gtest_dep = [
   dependency('gmock', required: get_option('tests')),
   dependency('gtest', main: true, required: get_option('tests')),
 ]
+# Only tests and benchmarks use it, to compare gpushim with the toolkit and to run it beside the toolkit's libraries.
+nvcc = find_program('nvcc', required: false, version: '>=13')
+toolkit_dep = dependency('', required: false)
+if nvcc.found()
+  toolkit_root = import('fs').parent(import('fs').parent(nvcc.full_path()))
+  cudart = cpp.find_library('cudart_static', dirs: toolkit_root / 'lib64', required: false)
+  if cudart.found()
+    toolkit_dep = declare_dependency(compile_args: '-isystem' + toolkit_root / 'include', dependencies: [cudart, system_deps])
+  endif
+endif
+if not meson.is_subproject()
+  subdir('examples/c')
+endif
 if gtest_dep[0].found() and gtest_dep[1].found() and not meson.is_subproject()
   subdir('tests')
 endif
 if get_option('benchmarks').allowed() and not meson.is_subproject()
+  subdir('tools/bench/api')
   subdir('tools/bench/host')
 endif

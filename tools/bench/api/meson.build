@@ -1,0 +1,25 @@
+benchmark_dep = dependency('benchmark', required: get_option('benchmarks'))
+if not benchmark_dep.found()
+  subdir_done()
+endif
+
+# launch_bench.cpp comes first: it times the first load.
+sources = files('launch_bench.cpp', 'bench.cpp', 'pool_bench.cpp')
+if toolkit_dep.found()
+  sources += files('transfer_bench.cpp')
+endif
+api_bench = executable('gpushim-bench', sources, dependencies: [benchmark_dep, gpushim_dep, system_deps, toolkit_dep])
+
+benchmark('api', api_bench, args: '--benchmark_filter=-pool_footprint', timeout: 600)
+foreach live : ['10', '20', '100', '200', '300', '1000', '2000']
+  benchmark('footprint-' + live, api_bench, args: '--benchmark_filter=pool_footprint/live:@0@/'.format(live))
+endforeach
+if is_variable('on_fake')
+  benchmark(
+    'launch-overhead',
+    api_bench,
+    args: '--benchmark_filter=launch_overhead',
+    depends: fake_drivers['idle'],
+    env: on_fake + {'GPUSHIM_CUDA_DRIVER': fake_drivers['idle'].full_path()},
+  )
+endif
