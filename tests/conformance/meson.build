@@ -23,3 +23,25 @@ test(
   protocol: 'gtest',
   timeout: 300,
 )
+
+language = executable(
+  'language',
+  'language.cpp',
+  'language_atomics.cpp',
+  'language_basics.cpp',
+  'language_maths.cpp',
+  'language_numbers.cpp',
+  'language_random.cpp',
+  'language_sync.cpp',
+  'language_warp.cpp',
+  'random_kernels.cpp',
+  custom_target(
+    input: 'random_answers.txt',
+    output: 'random_answer_files.cpp',
+    command: [embed, '@OUTPUT@', 'random_answer_files', '@INPUT@'],
+  ),
+  dependencies: harness_dep,
+  include_directories: private_includes,
+  override_options: test_options,
+)
+test('language', language, protocol: 'gtest', timeout: 900)
