@@ -6,6 +6,7 @@
 #include <llvm/Support/VirtualFileSystem.h>
 
 #include "compile/standard_headers.hpp"
+#include "prelude_parts.hpp"
 #include "support/error.hpp"
 
 namespace gpushim {
@@ -47,8 +48,8 @@ std::string with_expressions(StringRef source, const std::vector<std::string>& e
 
 // The user's macros come after the prelude, which -DT=double would otherwise rewrite. Functions with no __device__ are
 // device functions too, as NVRTC is told.
-std::string preamble(const Options& options) {
-  std::string lines = "#include \"gpushim-prelude/prelude.h\"\n";
+std::string preamble(const std::string& source, const Options& options) {
+  std::string lines = include_prelude(source, options);
   for (const StringRef option : options.macros) {
     const StringRef macro = option.drop_front(2).take_until([](char c) { return c == '\n' || c == '\r'; });
     const auto [name, value] = macro.split('=');
@@ -67,7 +68,8 @@ IntrusiveRefCntPtr<vfs::FileSystem> file_system(StringRef name, const std::strin
   };
   for (const EmbeddedFile& file : prelude_files()) add(kBuiltInFolder + "gpushim-prelude/" + file.name, file.contents);
   for (const EmbeddedFile& file : standard_headers()) add(kBuiltInFolder + file.name, file.contents);
-  add(kBuiltInFolder + kPreamble, preamble(options));
+  for (const auto& [header, contents] : refused_headers()) add(kBuiltInFolder + header, contents);
+  add(kBuiltInFolder + kPreamble, preamble(source, options));
   add(name, source);
   return files;
 }

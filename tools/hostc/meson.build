@@ -69,6 +69,7 @@ hostc_sources = files(
   'maths.cpp',
   'options.cpp',
   'pipeline.cpp',
+  'prelude_parts.cpp',
   'prepare/call_services.cpp',
   'prepare/expand_memory_calls.cpp',
   'prepare/fuse_multiply_add.cpp',

@@ -1,9 +1,5 @@
-// Atomic functions and fences. All scopes are the widest: the CPU has no other.
+// Atomic functions. All scopes are the widest: the CPU has no other.
 #pragma once
-
-GPUSHIM_INLINE void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
-GPUSHIM_INLINE void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
-GPUSHIM_INLINE void __threadfence_system() { __threadfence(); }
 
 namespace __gpushim {
 

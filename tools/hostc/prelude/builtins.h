@@ -1,4 +1,4 @@
-// Predefined macros, qualifiers, the built-in variables, barriers and cache hints.
+// Predefined macros, qualifiers, the built-in variables, barriers, fences and cache hints.
 #pragma once
 
 #define __GPUSHIM_HOST__ 1
@@ -52,6 +52,10 @@ constexpr int warpSize = 32;
 GPUSHIM_INLINE int __syncthreads_count(int predicate) { return __gpushim_barrier_count(predicate); }
 GPUSHIM_INLINE int __syncthreads_and(int predicate) { return __gpushim_barrier_count(!predicate) == 0; }
 GPUSHIM_INLINE int __syncthreads_or(int predicate) { return __gpushim_barrier_count(predicate) != 0; }
+
+GPUSHIM_INLINE void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
+GPUSHIM_INLINE void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+GPUSHIM_INLINE void __threadfence_system() { __threadfence(); }
 
 namespace __gpushim {
 

@@ -1,4 +1,4 @@
-// Integer functions and intrinsics.
+// Integer functions and intrinsics, and casts of bits.
 #pragma once
 
 #define GPUSHIM_MIN_MAX(prefix, Result, A, B)                                                             \
@@ -114,3 +114,13 @@ GPUSHIM_DOT(__dp2a_lo, unsigned, unsigned short, unsigned char, ushort2, uchar4,
 GPUSHIM_DOT(__dp2a_hi, int, short, signed char, short2, char4, 2)
 GPUSHIM_DOT(__dp2a_hi, unsigned, unsigned short, unsigned char, ushort2, uchar4, 2)
 #undef GPUSHIM_DOT
+
+GPUSHIM_INLINE int __float_as_int(float x) { return __builtin_bit_cast(int, x); }
+GPUSHIM_INLINE unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
+GPUSHIM_INLINE float __int_as_float(int x) { return __builtin_bit_cast(float, x); }
+GPUSHIM_INLINE float __uint_as_float(unsigned x) { return __builtin_bit_cast(float, x); }
+GPUSHIM_INLINE long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }
+GPUSHIM_INLINE double __longlong_as_double(long long x) { return __builtin_bit_cast(double, x); }
+GPUSHIM_INLINE int __double2hiint(double x) { return __double_as_longlong(x) >> 32; }
+GPUSHIM_INLINE int __double2loint(double x) { return __double_as_longlong(x); }
+GPUSHIM_INLINE double __hiloint2double(int high, int low) { return __longlong_as_double(__gpushim::join(low, high)); }

@@ -1,18 +1,8 @@
-// Arithmetic and conversions with a stated rounding, and casts of bits.
+// Arithmetic and conversions with a stated rounding.
 //
 // Changing the CPU's rounding mode would stop vectorisation. So each operation rounds to nearest, finds on which side
 // the exact result lies, and steps to the neighbour if its mode asks for that.
 #pragma once
-
-GPUSHIM_INLINE int __float_as_int(float x) { return __builtin_bit_cast(int, x); }
-GPUSHIM_INLINE unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
-GPUSHIM_INLINE float __int_as_float(int x) { return __builtin_bit_cast(float, x); }
-GPUSHIM_INLINE float __uint_as_float(unsigned x) { return __builtin_bit_cast(float, x); }
-GPUSHIM_INLINE long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }
-GPUSHIM_INLINE double __longlong_as_double(long long x) { return __builtin_bit_cast(double, x); }
-GPUSHIM_INLINE int __double2hiint(double x) { return __double_as_longlong(x) >> 32; }
-GPUSHIM_INLINE int __double2loint(double x) { return __double_as_longlong(x); }
-GPUSHIM_INLINE double __hiloint2double(int high, int low) { return __longlong_as_double(__gpushim::join(low, high)); }
 
 namespace __gpushim {
 
