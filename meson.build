@@ -42,4 +42,5 @@ endif
 if get_option('benchmarks').allowed() and not meson.is_subproject()
   subdir('tools/bench/api')
   subdir('tools/bench/host')
+  subdir('tools/bench/threads')
 endif

@@ -70,7 +70,8 @@ TEST_P(Atomics, AddFloatingPoint) {
     })",
                        kCrowd, std::vector<double>(3));
   EXPECT_EQ(out, (std::vector<double>{100.0 * sum_below(100), kThreads / 8.0, kThreads / 8.0}));
-  EXPECT_EQ(run("__global__ void k(float* out) { atomicAdd(out, 2.f); }", kCrowd, std::vector<float>(1))[0], 2 * kThreads);
+  EXPECT_EQ(run("__global__ void k(float* out) { atomicAdd(out, 2.f); }", kCrowd, std::vector<float>(1))[0],
+            2 * kThreads);
 }
 
 TEST_P(Atomics, GiveEachThreadItsOwnTicket) {

@@ -21,7 +21,8 @@ TEST_P(Grids, OfAnyShapeRunEachThreadOnce) {
       out[i] += i + 1;
     })");
   for (const Dim grid : {Dim(1), Dim(3, 4, 5), Dim(1, 1, 7)}) {
-    for (const Dim block : {Dim(1), Dim(31), Dim(33), Dim(1024), Dim(1, 1024), Dim(1, 1, 64), Dim(3, 5, 7), Dim(8, 8, 16)}) {
+    for (const Dim block :
+         {Dim(1), Dim(31), Dim(33), Dim(1024), Dim(1, 1024), Dim(1, 1, 64), Dim(3, 5, 7), Dim(8, 8, 16)}) {
       const int count = static_cast<int>(grid.x * grid.y * grid.z * block.x * block.y * block.z);
       const Array<int> out(count + 64);
       OK(launch(module["k"], {grid, block}, out));
@@ -51,12 +52,13 @@ TEST_P(Grids, CoverAnArrayWithAStride) {
 class Cpp : public DeviceTest {};
 
 TEST_P(Cpp, TemplatesLambdasAndClasses) {
-  check(50, R"(
+  check(
+      50, R"(
     const auto scaled = [=](auto x) { return x * t; };
     auto [low, high] = Pair<int>{t, 2} + Pair<int>{1, t};
     for (const int step : {1, 2}) low += step;
     mine = fold([](int a, int b) { return a + b; }, low, high, scaled(3), power<3>(t), unmarked(std::move(low)) - low);)",
-        [](int t) { return (t + 4) + (t + 2) + 3 * t + t * t * t + 1; }, R"(
+      [](int t) { return (t + 4) + (t + 2) + 3 * t + t * t * t + 1; }, R"(
     template <class T> struct Pair {
       T a, b;
       __host__ __device__ Pair operator+(const Pair& other) const { return {a + other.a, b + other.b}; }
@@ -72,14 +74,17 @@ TEST_P(Cpp, TemplatesLambdasAndClasses) {
 }
 
 TEST_P(Cpp, RecursionFunctionPointersAndVirtualCalls) {
-  check(40, R"(
+  check(
+      40, R"(
     int (*const table[])(int) = {fibonacci, negate};
     Square square;
     Cube cube;
     const Shape& shape = t % 3 ? static_cast<Shape&>(square) : cube;
     mine = table[t % 2](t % 8) + 100 * shape.size(t);)",
-        [](int t) { return (t % 2 == 0 ? std::array{0, 1, 3, 8}.at(t % 8 / 2) : -(t % 8)) + 100 * t * t * (t % 3 != 0 ? 1 : t); },
-        R"(
+      [](int t) {
+        return (t % 2 == 0 ? std::array{0, 1, 3, 8}.at(t % 8 / 2) : -(t % 8)) + 100 * t * t * (t % 3 != 0 ? 1 : t);
+      },
+      R"(
     __device__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
     __device__ int negate(int n) { return -n; }
     struct Shape { __device__ virtual int size(int) const = 0; };
@@ -149,11 +154,26 @@ TEST_P(Cpp, MacrosNameTheCompiler) {
 class Storage : public DeviceTest {};
 
 TEST_P(Storage, VectorTypesHaveCudasLayout) {
-  check_values({{"LAYOUT(char1)", 101}, {"LAYOUT(uchar2)", 202}, {"LAYOUT(char3)", 301}, {"LAYOUT(uchar4)", 404},
-                {"LAYOUT(short2)", 404}, {"LAYOUT(ushort3)", 602}, {"LAYOUT(short4)", 808}, {"LAYOUT(int2)", 808},
-                {"LAYOUT(uint3)", 1204}, {"LAYOUT(int4)", 1616}, {"LAYOUT(float2)", 808}, {"LAYOUT(float3)", 1204},
-                {"LAYOUT(float4)", 1616}, {"LAYOUT(long2)", 1616}, {"LAYOUT(ulonglong3)", 2408}, {"LAYOUT(double1)", 808},
-                {"LAYOUT(double2)", 1616}, {"LAYOUT(double4)", 3216}, {"LAYOUT(dim3)", 1204}, {"LAYOUT(Wide)", 3232},
+  check_values({{"LAYOUT(char1)", 101},
+                {"LAYOUT(uchar2)", 202},
+                {"LAYOUT(char3)", 301},
+                {"LAYOUT(uchar4)", 404},
+                {"LAYOUT(short2)", 404},
+                {"LAYOUT(ushort3)", 602},
+                {"LAYOUT(short4)", 808},
+                {"LAYOUT(int2)", 808},
+                {"LAYOUT(uint3)", 1204},
+                {"LAYOUT(int4)", 1616},
+                {"LAYOUT(float2)", 808},
+                {"LAYOUT(float3)", 1204},
+                {"LAYOUT(float4)", 1616},
+                {"LAYOUT(long2)", 1616},
+                {"LAYOUT(ulonglong3)", 2408},
+                {"LAYOUT(double1)", 808},
+                {"LAYOUT(double2)", 1616},
+                {"LAYOUT(double4)", 3216},
+                {"LAYOUT(dim3)", 1204},
+                {"LAYOUT(Wide)", 3232},
                 {"make_char2(in(-3), 1).x + make_double3(1, 2, in(4)).z + dim3(in(5)).z", 2}},
                "#define LAYOUT(T) 100 * sizeof(T) + alignof(T)\nstruct __align__(32) Wide { char c; };");
 }

@@ -123,7 +123,8 @@ void expect_accuracy(const std::vector<Function>& functions, const std::string& 
     source.append("x = *at; *at = ").append(function.name).append(suffix).append("(").append(function.arguments);
     source.append("); at += blockDim.x;\n");
     for (std::size_t i = 0; i < kPoints; ++i) {
-      points.push_back(static_cast<T>(std::lerp(function.from, function.to, (static_cast<double>(i) + 0.37) / kPoints)));
+      points.push_back(
+          static_cast<T>(std::lerp(function.from, function.to, (static_cast<double>(i) + 0.37) / kPoints)));
     }
   }
   const auto out = run(source + "}", {1, kPoints}, points);
@@ -133,7 +134,8 @@ void expect_accuracy(const std::vector<Function>& functions, const std::string& 
       const Wide exact = function.exact(points[i]);
       const Wide ulp = exact == 0 ? 0 : ldexpl(std::numeric_limits<T>::epsilon(), ilogbl(exact));
       if (fabsl(out[i] - exact) <= function.ulps * ulp) continue;
-      ADD_FAILURE() << function.name << suffix << " at " << points[i] << " is off by " << (out[i] - exact) / ulp << " ulp";
+      ADD_FAILURE() << function.name << suffix << " at " << points[i] << " is off by " << (out[i] - exact) / ulp
+                    << " ulp";
       break;
     }
   }
@@ -145,30 +147,31 @@ TEST_P(Maths, AdditionsInDoublePrecision) { expect_accuracy<double>(kAdditions, 
 TEST_P(Maths, AdditionsInSinglePrecision) { expect_accuracy<float>(kAdditions, "float", "f"); }
 
 TEST_P(Maths, SpecialValues) {
-  check_values({{"fmin(in(NAN), 2.f) + fmax(2.0, in(nan(\"\")))", 4},
-                {"min(in(NAN), 2.f)", 2},
-                {"sqrt(in(-1.0))", kNan},
-                {"log(in(0.0))", -kInfinity},
-                {"exp(in(1000.f))", kInfinity},
-                {"pow(in(-2.0), in(3.0))", -8},
-                {"round(in(2.5)) + rint(in(2.5))", 5},
-                {"copysign(in(0.0), -1.0)", -0.0},
-                {"nextafter(in(1.f), 2.f)", 1 + 0x1p-23},
-                {"sinpi(in(-3.0))", -0.0},
-                {"sinpi(in(1e300))", 0},
-                {"fabs(cospi(in(2.5)))", 0},
-                {"erfinv(in(-1.0))", -kInfinity},
-                {"erfinv(in(1.5))", kNan},
-                {"erfcinv(in(0.0))", kInfinity},
-                {"erfcinv(in(1e-300))", 26.209469960516124, 1e-14},
-                {"erfcx(in(-30.0))", kInfinity},
-                {"erfcx(in(HUGE_VAL))", 0},
-                {"normcdf(in(-HUGE_VAL))", 0},
-                {"normcdfinv(in(1.0))", kInfinity},
-                {"rsqrt(in(0.f))", kInfinity},
-                {"norm3d(in(3e300), 0.0, 4e300)", 5e300, 1e-15},
-                {"!!isnan(in(NAN)) + 2 * !!isinf(in(-HUGE_VAL)) + 4 * !!isfinite(in(INFINITY)) + 8 * !!signbit(in(-0.f))", 11}},
-               "#include <math.h>");
+  check_values(
+      {{"fmin(in(NAN), 2.f) + fmax(2.0, in(nan(\"\")))", 4},
+       {"min(in(NAN), 2.f)", 2},
+       {"sqrt(in(-1.0))", kNan},
+       {"log(in(0.0))", -kInfinity},
+       {"exp(in(1000.f))", kInfinity},
+       {"pow(in(-2.0), in(3.0))", -8},
+       {"round(in(2.5)) + rint(in(2.5))", 5},
+       {"copysign(in(0.0), -1.0)", -0.0},
+       {"nextafter(in(1.f), 2.f)", 1 + 0x1p-23},
+       {"sinpi(in(-3.0))", -0.0},
+       {"sinpi(in(1e300))", 0},
+       {"fabs(cospi(in(2.5)))", 0},
+       {"erfinv(in(-1.0))", -kInfinity},
+       {"erfinv(in(1.5))", kNan},
+       {"erfcinv(in(0.0))", kInfinity},
+       {"erfcinv(in(1e-300))", 26.209469960516124, 1e-14},
+       {"erfcx(in(-30.0))", kInfinity},
+       {"erfcx(in(HUGE_VAL))", 0},
+       {"normcdf(in(-HUGE_VAL))", 0},
+       {"normcdfinv(in(1.0))", kInfinity},
+       {"rsqrt(in(0.f))", kInfinity},
+       {"norm3d(in(3e300), 0.0, 4e300)", 5e300, 1e-15},
+       {"!!isnan(in(NAN)) + 2 * !!isinf(in(-HUGE_VAL)) + 4 * !!isfinite(in(INFINITY)) + 8 * !!signbit(in(-0.f))", 11}},
+      "#include <math.h>");
 }
 
 TEST_P(Maths, ResultsInPartsAndAsIntegers) {

@@ -139,9 +139,12 @@ T random_operand(std::mt19937_64& random) {
   const T sign = random() % 2 == 0 ? 1 : -1;
   const T fraction = 1 + static_cast<T>(random() >> 11) * T(0x1p-53);
   switch (random() % 8) {
-    case 0: return sign * std::array<T, 6>{0, 1, 2, Limits::max(), Limits::denorm_min(), Limits::infinity()}[random() % 6];
+    case 0:
+      return sign * std::array<T, 6>{0, 1, 2, Limits::max(), Limits::denorm_min(), Limits::infinity()}[random() % 6];
     case 1:
-    case 2: return sign * std::ldexp(fraction, static_cast<int>(random() % (2 * Limits::max_exponent + 20)) - Limits::max_exponent - 20);
+    case 2:
+      return sign * std::ldexp(fraction, static_cast<int>(random() % (2 * Limits::max_exponent + 20)) -
+                                             Limits::max_exponent - 20);
     default: return sign * std::ldexp(fraction, static_cast<int>(random() % 3));
   }
 }
@@ -165,7 +168,7 @@ void expect_directed_rounding(const std::vector<std::string>& names) {
       const REAL a = x[-2], b = x[-1], c = x[0];
       ALL(rn) ALL(rz) ALL(ru) ALL(rd)
     })",
-                                 {kThreads / 64, 64}, rows, names);
+                       {kThreads / 64, 64}, rows, names);
   for (std::size_t row = 0; row < rows.size(); row += kRow) {
     const volatile T a = rows[row];
     const volatile T b = rows[row + 1];

@@ -58,10 +58,11 @@ TEST_P(Barriers, InBothArmsOfAUniformBranch) {
 }
 
 TEST_P(Barriers, InCallees) {
-  check(64, R"(
+  check(
+      64, R"(
     const auto twice = [&](int value) { return rotate(s, rotate(s, value)); };
     mine = twice(t) + 100 * own_tile<3>(t);)",
-        [](int t) { return (t + 2) % 64 + 100 * ((t + 3) % 64); }, R"(
+      [](int t) { return (t + 2) % 64 + 100 * ((t + 3) % 64); }, R"(
     __device__ __noinline__ int rotate(int* s, int value) {
       s[threadIdx.x] = value;
       __syncthreads();

@@ -9,8 +9,10 @@ namespace {
 class Warps : public DeviceTest {};
 
 TEST_P(Warps, ShuffleByIndex) {
-  check(96, "mine = __shfl_sync(all, t, 5) + 100 * __shfl_sync(all, t, lane * 7 + 40) + 10000 * __shfl_sync(all, t, -1, 8);",
-        [](int t) { return (t / 32 * 32 + 5) + 100 * (t / 32 * 32 + (t * 7 + 40) % 32) + 10000 * (t | 7); });
+  check(
+      96,
+      "mine = __shfl_sync(all, t, 5) + 100 * __shfl_sync(all, t, lane * 7 + 40) + 10000 * __shfl_sync(all, t, -1, 8);",
+      [](int t) { return (t / 32 * 32 + 5) + 100 * (t / 32 * 32 + (t * 7 + 40) % 32) + 10000 * (t | 7); });
 }
 
 TEST_P(Warps, ShuffleUpAndDownWithinSections) {
@@ -39,13 +41,14 @@ TEST_P(Warps, ShuffleEveryType) {
 }
 
 TEST_P(Warps, ReduceABlockWithASecondStageInOneWarp) {
-  check(256, R"(
+  check(
+      256, R"(
     int sum = warp_sum(t);
     if (lane == 0) s[t / warpSize] = sum;
     __syncthreads();
     if (t < 32) sum = warp_sum(t < 8 ? s[t] : 0);
     if (t == 0) mine = sum;)",
-        [](int t) { return t == 0 ? sum_below(256) : kUntouched; }, R"(
+      [](int t) { return t == 0 ? sum_below(256) : kUntouched; }, R"(
     __device__ int warp_sum(int value) {
       for (int step = 16; step > 0; step /= 2) value += __shfl_down_sync(~0u, value, step);
       return value;
@@ -63,7 +66,8 @@ TEST_P(Warps, FollowTheLinearIndexInABlockOfThreeDimensions) {
 }
 
 TEST_P(Warps, Vote) {
-  check(64, "mine = __ballot_sync(all, t % 4 == 1 || t == 34);", [](int t) { return t < 32 ? 0x22222222 : 0x22222226; });
+  check(64, "mine = __ballot_sync(all, t % 4 == 1 || t == 34);",
+        [](int t) { return t < 32 ? 0x22222222 : 0x22222226; });
   check(96, "mine = !!__any_sync(all, t == 40) + 2 * !!__all_sync(all, t != 70) + 4 * !!__uni_sync(all, t > 5);",
         [](int t) { return std::array{2, 7, 4}.at(t / 32); });
 }

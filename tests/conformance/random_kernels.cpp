@@ -45,7 +45,8 @@ struct Place {
 // Statements are patterns, in which each $ and a letter stands for something random.
 class Writer {
  public:
-  Writer(std::uint32_t seed, bool whole_warps) : random_(seed), returns_(below(2) == 0), all_lanes_(whole_warps && !returns_) {}
+  Writer(std::uint32_t seed, bool whole_warps)
+      : random_(seed), returns_(below(2) == 0), all_lanes_(whole_warps && !returns_) {}
 
   std::string body() {
     statements({}, 5);
@@ -159,7 +160,8 @@ class Writer {
         nest("for (int $i = $e % 4; const unsigned $M = __ballot_sync($m, $i > 0); --$i) if ($i > 0) {", place, kLanes);
         break;
       default:
-        nest(one_of({"for (int $i = $e % 5; $i > 0; --$i) {", "for (unsigned $i = t; $i < 100; $i += 37) {"}), place, kThread);
+        nest(one_of({"for (int $i = $e % 5; $i > 0; --$i) {", "for (unsigned $i = t; $i < 100; $i += 37) {"}), place,
+             kThread);
         line(one_of({"  if ($T) break;", "  if ($T) continue; $v += $i;", "  $v += $i;"}), place);
     }
     line("}", place);
@@ -217,8 +219,17 @@ class Writer {
 }  // namespace
 
 RandomModule random_module(std::uint32_t seed) {
-  constexpr std::array<gpushim_dim3, 11> kBlocks{{{64, 1, 1}, {100, 1, 1}, {32, 4, 1}, {7, 5, 3}, {256, 1, 1}, {32, 1, 1},
-                                                  {16, 16, 1}, {19, 1, 1}, {8, 4, 6}, {1024, 1, 1}, {48, 3, 1}}};
+  constexpr std::array<gpushim_dim3, 11> kBlocks{{{64, 1, 1},
+                                                  {100, 1, 1},
+                                                  {32, 4, 1},
+                                                  {7, 5, 3},
+                                                  {256, 1, 1},
+                                                  {32, 1, 1},
+                                                  {16, 16, 1},
+                                                  {19, 1, 1},
+                                                  {8, 4, 6},
+                                                  {1024, 1, 1},
+                                                  {48, 3, 1}}};
   const gpushim_dim3 block = kBlocks.at(seed % kBlocks.size());
   const unsigned threads = block.x * block.y * block.z;
   RandomModule module{std::string(kMacros), {3, 2, 1}, block, 8 + std::size_t{6} * threads};

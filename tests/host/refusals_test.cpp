@@ -28,7 +28,9 @@ TEST_F(Refusals, TensorCores) { expect_refused("#include <mma.h>", "tensor cores
 TEST_F(Refusals, GridWideSync) { expect_refused("#include <cooperative_groups.h>", "grid-wide sync"); }
 
 TEST_F(Refusals, DeviceSideLaunch) {
-  expect_refused("__global__ void inner() {} __global__ void k() { inner<<<1, 1>>>(); }", "device-side launch");
+  gpushim_module module = nullptr;
+  EXPECT_FAILS(try_compile("__global__ void inner() {}\n__global__ void k() { inner<<<1, 1>>>(); }", {}, &module),
+               GPUSHIM_ERROR_COMPILE_FAILED, "source.cu:2", "'inner'");
 }
 
 TEST_F(Refusals, ClustersAndAddressSpaces) {
@@ -37,9 +39,10 @@ TEST_F(Refusals, ClustersAndAddressSpaces) {
 }
 
 TEST_F(Refusals, ABarrierInARecursiveFunction) {
-  expect_refused("__device__ int f(int n) { __syncthreads(); return n < 2 ? 1 : f(n - 1) * f(n - 2); }"
-                 "__global__ void k(int* x) { *x = f(*x); }",
-                 "recursive");
+  expect_refused(
+      "__device__ int f(int n) { __syncthreads(); return n < 2 ? 1 : f(n - 1) * f(n - 2); }"
+      "__global__ void k(int* x) { *x = f(*x); }",
+      "recursive");
 }
 
 TEST_F(Refusals, CodeForAGpu) {
