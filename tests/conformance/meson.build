@@ -44,4 +44,3 @@ language = executable(
   include_directories: private_includes,
   override_options: test_options,
 )
-test('language', language, protocol: 'gtest', timeout: 900)

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "on_host.hpp"
+#include "support/child.hpp"
 
 namespace test {
 namespace {
@@ -16,16 +17,6 @@ constexpr const char* kSource = "__global__ void k(int* out) { *out = 7; }";
 // Each test changes the process, so it runs in a child.
 class Client : public HostTest {
  protected:
-  template <class Body>
-  static void in_child(Body body) {
-    const auto child = [&] {
-      body();
-      std::fflush(stdout);
-      std::_Exit(HasFailure() ? 1 : 0);
-    };
-    EXPECT_EXIT(child(), testing::ExitedWithCode(0), "");
-  }
-
   static gpushim_status compile(const char* source = kSource) {
     gpushim_module module = nullptr;
     return gpushim_module_compile(source, nullptr, 0, &module);
@@ -38,8 +29,6 @@ class Client : public HostTest {
     EXPECT_FAILS(compile("int x = unknown;"), GPUSHIM_ERROR_COMPILE_FAILED, "source.cu:1", "unknown");
   }
 
-  static void skip_without_compiler() { const Module module(kSource); }
-
   void stand_in(const std::string& contents) const {
     const std::string path = folder_.write("a \"b\"; $c/gpushim-hostc", contents);
     chmod(path.c_str(), S_IRWXU);
@@ -50,14 +39,14 @@ class Client : public HostTest {
 };
 
 TEST_F(Client, SaysWhatToDoWithoutTheProgram) {
-  in_child([&] {
+  in_child({}, [&] {
     setenv("GPUSHIM_HOSTC", (folder_.path() + "/absent").c_str(), 1);
     EXPECT_FAILS(compile(), GPUSHIM_ERROR_LIBRARY_MISSING, "/absent: No such file", "Install", "bundle");
   });
 }
 
 TEST_F(Client, MakesABrokenProgramAnOrdinaryError) {
-  in_child([&] {
+  in_child({}, [&] {
     stand_in("#!/bin/sh\necho last words >&2; kill -KILL $$");
     EXPECT_FAILS(compile(), GPUSHIM_ERROR_COMPILE_FAILED, "signal 9", "last words");
     stand_in("#!/bin/sh\necho 'no libLLVM' >&2; exit 127");
@@ -70,8 +59,7 @@ TEST_F(Client, MakesABrokenProgramAnOrdinaryError) {
 }
 
 TEST_F(Client, WorksWhenChildrenAreIgnored) {
-  skip_without_compiler();
-  in_child([&] {
+  in_child({}, [&] {
     std::signal(SIGCHLD, SIG_IGN);
     expect_success_and_failure_told_apart();
     stand_in("#!/bin/sh\nprintf half; kill -KILL $$");
@@ -80,8 +68,7 @@ TEST_F(Client, WorksWhenChildrenAreIgnored) {
 }
 
 TEST_F(Client, WorksWhenAHandlerReapsEveryChild) {
-  skip_without_compiler();
-  in_child([] {
+  in_child({}, [] {
     struct sigaction action{};
     action.sa_handler = [](int) { waitpid(-1, nullptr, WNOHANG); };
     sigaction(SIGCHLD, &action, nullptr);
@@ -90,8 +77,7 @@ TEST_F(Client, WorksWhenAHandlerReapsEveryChild) {
 }
 
 TEST_F(Client, WorksWithTheStandardStreamsClosedAndNoTemporaryFolder) {
-  skip_without_compiler();
-  in_child([&] {
+  in_child({}, [&] {
     setenv("TMPDIR", (folder_.path() + "/absent").c_str(), 1);
     for (int stream = 0; stream < 3; ++stream) close(stream);
     expect_success_and_failure_told_apart();
