@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "pipeline.hpp"
+#include "run_pass.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -20,8 +21,7 @@ int run(std::span<char* const> arguments) {
       llvm::outs() << "gpushim-hostc " GPUSHIM_VERSION ", LLVM " LLVM_VERSION_STRING "\n";
     } else {
       const std::string input = read_all(Descriptor(dup(STDIN_FILENO)), "standard input", kLargestInput);
-      const std::string output = encode(hostc::compile(input, options));
-      llvm::outs() << output;
+      llvm::outs() << (options.pass.empty() ? encode(hostc::compile(input, options)) : hostc::run_pass(input, options));
     }
     llvm::outs().flush();
     return llvm::outs().has_error() ? 1 : 0;

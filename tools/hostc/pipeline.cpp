@@ -4,9 +4,7 @@
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Verifier.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
-#include "backends/host/kernel_abi.h"
 #include "finish/passes.hpp"
 #include "frontend.hpp"
 #include "link.hpp"
@@ -14,18 +12,12 @@
 #include "prepare/passes.hpp"
 #include "primitives.hpp"
 #include "support/error.hpp"
-#include "widen/lanes.hpp"
+#include "variant.hpp"
 
 namespace gpushim::hostc {
 namespace {
 
-// For one thread's code. It leaves out the passes that copy code into branches or move loads across them: where threads
-// meet again, and what they see of each other's stores, must stay as the source has it.
-constexpr StringLiteral kSimplify =
-    "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "loop-mssa(loop-rotate,licm),instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-deletion,loop-unroll-full),"
-    "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),dse,adce";
-constexpr StringLiteral kTidy = "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
+// For the widened code.
 constexpr StringLiteral kPolish =
     "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,"
     "loop-mssa(licm),early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg";
@@ -51,7 +43,7 @@ void prepare(Module& module, const Cpu& cpu) {
   mark_for_inlining(module);
   cpu.run(module, "function(sroa,lower-expect),always-inline,globaldce,function(lower-constant-intrinsics)");
   for_each_definition(module, [&](Function& function) {
-    cpu.run(function, kSimplify);
+    simplify(function, cpu);
     expand_memory_calls(function);
     fuse_multiply_add(function);
   });
@@ -62,68 +54,6 @@ void prepare(Module& module, const Cpu& cpu) {
   call_services(module);
   pass_thread_context(module);
   verify(module);
-}
-
-// They describe one thread, and would be wrong or in the way for a gang.
-void drop_hints(Function& function) {
-  for (Instruction* instruction : all(function)) {
-    if (isa<AssumeInst, NoAliasScopeDeclInst>(instruction) || instruction->isLifetimeStartOrEnd() ||
-        (isa<IntrinsicInst>(instruction) &&
-         cast<IntrinsicInst>(instruction)->getIntrinsicID() == Intrinsic::prefetch)) {
-      instruction->eraseFromParent();
-    } else {
-      instruction->dropUnknownNonDebugMetadata({LLVMContext::MD_range});
-    }
-  }
-}
-
-Function* clone(Function& function) {
-  ValueToValueMapTy clones;
-  return CloneFunction(&function, clones);
-}
-
-void finish(Function& function, const Cpu& cpu) {
-  guard_division(function);
-  unlock_scratch_atomics(function);
-  cpu.run(function, "early-cse");
-}
-
-WidenedKernel widen_kernel(Function& kernel, const Gang& gang, const Cpu& cpu) {
-  WidenedKernel widened{.gang = gang};
-  lower_thread_ids(kernel, gang);
-  cpu.run(kernel, kTidy);
-  drop_hints(kernel);
-  rebase_inductions(kernel, cpu);
-  yield_in_spin_loops(kernel, cpu);
-  widened.shared_bytes = place_shared_variables(kernel);
-  PrivateMemory memory(gang);
-  place_private_arrays(kernel, memory);
-  const bool shares = !calls_of(kernel, Primitive::kShared).empty();
-  widened.split = split_at_barriers(kernel, memory, cpu);
-  widened.private_bytes = memory.bytes();
-  widened.interleave_blocks = !shares && !gang.lockstep && widened.split.regions.size() == 1;
-  for (Region& region : widened.split.regions) {
-    cpu.run(*region.function, "early-cse,adce,load-store-vectorizer");
-    region.function = widen_region(*region.function, gang, has_only_full_gangs(gang), cpu);
-    finish(*region.function, cpu);
-  }
-  return widened;
-}
-
-void add_variant(CompiledKernel& compiled, Function& original, const BlockSize& block, const Cpu& cpu) {
-  Function* kernel = clone(original);
-  if (block[0] != 0) {
-    fix_block_size(*kernel, block);
-    cpu.run(*kernel, kSimplify);
-  }
-  SmallVector<Entry, 2> entries;
-  for (const Gang& gang : choose_gangs(*kernel, block, cpu)) {
-    const WidenedKernel widened = widen_kernel(*clone(*kernel), gang, cpu);
-    compiled.shared_bytes = std::max(compiled.shared_bytes, widened.shared_bytes);
-    entries.push_back(loop_over_blocks(original, widened));
-  }
-  kernel->eraseFromParent();
-  compiled.variants.emplace_back(block, entries.size() == 1 ? entries[0] : choose_by_block(entries[0], entries[1]));
 }
 
 std::unique_ptr<Module> read_recipe(const std::string& recipe, LLVMContext& context) {
@@ -177,7 +107,7 @@ Program compile(const std::string& input, const Options& options) {
     if (variable->isExternallyInitialized()) program.globals.push_back(variable->getName().str());
   }
   for_each_definition(module, [&](Function& function) {
-    if (!is_kernel(function)) finish(function, cpu);
+    if (!is_kernel(function)) finish(function);
   });
   std::vector<CompiledKernel> kernels;
   for (Function* kernel : wanted_kernels(module, options)) {

@@ -86,9 +86,7 @@ class Gpushim : public Arrays {
     const std::string block =
         "--hostc=--block=" + std::to_string(x) + "," + std::to_string(y) + "," + std::to_string(z);
     const char* const options[] = {"--hostc=--no-recipe", block.c_str()};
-    // The comment keeps the cache from answering.
-    const auto now = std::chrono::system_clock::now().time_since_epoch().count();
-    const std::string source = source_of(problem.kernel) + "// " + std::to_string(now);
+    const std::string source = source_of(problem.kernel);
     compile_seconds = seconds([&] {
       check(settings.bundle.empty() ? gpushim_module_compile(source.c_str(), options, specialised ? 2 : 1, &module_)
                                     : gpushim_module_load_file(settings.bundle.c_str(), &module_));
@@ -225,6 +223,7 @@ int main(int count, char** arguments) try {
     }
   }
   setenv("GPUSHIM_BACKEND", "host", 1);
+  setenv("GPUSHIM_CACHE_SIZE", "0", 1);
   bench::run(settings);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "host-bench: %s\n", error.what());

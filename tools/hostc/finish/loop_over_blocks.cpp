@@ -320,7 +320,7 @@ Function* forward_by_block(Function* whole_warps, Function* other) {
 bool has_only_full_gangs(const Gang& gang) {
   const uint32_t line =
       gang.layout == Gang::Layout::kLinear ? gang.block[0] * gang.block[1] * gang.block[2] : gang.extent(0);
-  return gang.knows_block() && line % gang.width() == 0;
+  return gang.width() == 1 || (gang.knows_block() && line % gang.width() == 0);
 }
 
 Entry loop_over_blocks(const Function& kernel, const WidenedKernel& widened) {

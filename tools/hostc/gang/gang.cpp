@@ -82,6 +82,12 @@ SmallVector<Gang, 2> choose_gangs(Function& kernel, const BlockSize& block, cons
   return {gang};
 }
 
+std::array<Gang, 2> narrower_gangs(Function& kernel, const BlockSize& block, const Cpu& cpu) {
+  Gang narrow{.block = block, .columns = register_lanes(kernel, cpu)};
+  if (narrow.knows_block()) fit_to_block(narrow, narrow.columns);
+  return {narrow, Gang{.block = block}};
+}
+
 Value* lane_in_gang(Builder& builder, const Gang& gang) {
   Value* column = call(builder, Primitive::kColumn, std::nullopt, gang.columns);
   if (gang.rows == 1) return column;

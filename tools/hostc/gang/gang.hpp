@@ -34,6 +34,9 @@ struct Gang {
 // A second gang, if any, takes the blocks whose lines are not whole warps.
 SmallVector<Gang, 2> choose_gangs(Function& kernel, const BlockSize& block, const Cpu& cpu);
 
+// One register's worth of lanes, and a single lane.
+std::array<Gang, 2> narrower_gangs(Function& kernel, const BlockSize& block, const Cpu& cpu);
+
 bool needs_lockstep(Function& kernel);
 
 // The thread's lane in its gang.

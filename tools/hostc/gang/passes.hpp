@@ -32,6 +32,7 @@ class PrivateMemory {
 };
 
 void place_private_arrays(Function& kernel, PrivateMemory& memory);
+void let_lanes_meet(Function& kernel, const Gang& gang, PrivateMemory& memory, const Cpu& cpu);
 
 // What a block keeps from one barrier to the next. The values that its threads agree on follow.
 struct alignas(16) BlockState {

@@ -45,8 +45,6 @@ bool spins(const Loop& loop) {
 }  // namespace
 
 void yield_in_spin_loops(Function& kernel, const Cpu& cpu) {
-  if (any_of(instructions(kernel), [](const Instruction& instruction) { return is_warp_operation(&instruction); }))
-    return;
   simplify_control_flow(kernel, cpu);
   const DominatorTree dominators(kernel);
   const LoopInfo loops(dominators);

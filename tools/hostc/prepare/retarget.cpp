@@ -96,8 +96,8 @@ void retarget_variables(Module& module) {
     if (shared) variable->setSection(kSharedSection);
     if (variable->isDeclaration()) {
       if (!shared) continue;
+      if (dynamic_shared) variable->replaceAllUsesWith(dynamic_shared);
       if (!dynamic_shared) dynamic_shared = variable;
-      variable->replaceAllUsesWith(dynamic_shared);
     } else if (variable->isExternallyInitialized()) {
       variable->setConstant(false);
       variable->setLinkage(GlobalValue::ExternalLinkage);

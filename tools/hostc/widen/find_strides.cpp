@@ -24,6 +24,9 @@ using namespace PatternMatch;
 
 constexpr StringLiteral kMarker = "gpushim.strided.";
 
+// With a smaller constant divisor, too many rows would fail the guard.
+constexpr int64_t kRowsToADivisor = 3;
+
 struct Affine {
   SmallVector<Value*, 2> first;  // for each row
   Value* stride = nullptr;
@@ -268,7 +271,7 @@ class Finder {
     Value* divisor = parts[1].first[0];
     const std::optional<int64_t> growth = span(parts[0]);
     const auto* known = dyn_cast<ConstantInt>(divisor);
-    if (!growth || *growth < 0 || (known && known->getValue().sle(*growth))) return {};
+    if (!growth || *growth < 0 || (known && known->getValue().sle(*growth * kRowsToADivisor))) return {};
     const bool is_quotient = is_contained({Instruction::UDiv, Instruction::SDiv}, opcode_of(division));
     Affine result = by_row(parts, is_quotient ? zero_stride(division) : parts[0].stride, [&](unsigned row) {
       return builder_.CreateBinOp(is_quotient ? Instruction::UDiv : Instruction::URem, parts[0].first[row], divisor);

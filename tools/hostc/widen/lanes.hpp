@@ -80,6 +80,19 @@ void serialize(Lanes& lanes, ArrayRef<Instruction*> instructions, Value* mask);
 // Emits a block's instructions, but for its phis and its terminator.
 void widen_block(Lanes& lanes, BasicBlock* block, Value* mask);
 
+// Simplifies the control flow, merges neighbouring accesses and marks the strides.
+void prepare_to_widen(Function& region, const Gang& gang, const Cpu& cpu);
+
+void prefetch_grid_strides(Function& region, const Gang& gang);
+
+struct Cost {
+  double total = 0;
+  double scattered = 0;  // the part of it that is accesses made lane by lane
+};
+
+// The kernel is of no further use.
+Cost estimate_cost(Function& kernel, const Gang& gang, const Cpu& cpu);
+
 // Replaces a region by a function that runs it for a gang and takes the mask as its last argument.
 Function* widen_region(Function& region, const Gang& gang, bool always_full, const Cpu& cpu);
 

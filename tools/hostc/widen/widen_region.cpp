@@ -188,11 +188,17 @@ void remove_exit_phis(Function& region) {
 
 }  // namespace
 
-Function* widen_region(Function& region, const Gang& gang, bool always_full, const Cpu& cpu) {
+void prepare_to_widen(Function& region, const Gang& gang, const Cpu& cpu) {
+  cpu.run(region, gang.width() == 1 ? "adce" : "early-cse,adce,load-store-vectorizer");
   simplify_control_flow(region, cpu);
   remove_exit_phis(region);
   if (!gang.compact) find_strides(region, gang);
   cpu.run(region, "dce");
+}
+
+Function* widen_region(Function& region, const Gang& gang, bool always_full, const Cpu& cpu) {
+  prepare_to_widen(region, gang, cpu);
+  prefetch_grid_strides(region, gang);
 
   SmallVector<Type*> parameters(region.getFunctionType()->params());
   parameters.push_back(Type::getInt32Ty(region.getContext()));
