@@ -20,7 +20,8 @@ std::string run_pass(const std::string& input, const Options& options) {
   SMDiagnostic problem;
   const std::unique_ptr<Module> module = parseAssemblyString(input, problem, context);
   Function* kernel = module ? module->getFunction("kernel") : nullptr;
-  if (!kernel) fail(GPUSHIM_ERROR_COMPILE_FAILED, "the input is not IR with a function @kernel: ", problem.getMessage().str());
+  if (!kernel)
+    fail(GPUSHIM_ERROR_COMPILE_FAILED, "the input is not IR with a function @kernel: ", problem.getMessage().str());
   const Cpu cpu(options.cpu);
   cpu.set_target(*module);
   describe_primitives(*module);

@@ -51,7 +51,8 @@ Gang narrow_if_scattered(Function& kernel, const Gang& widest, const Cpu& cpu) {
   double allowance = 1.25;
   for (const Gang& gang : narrower_gangs(kernel, widest.block, cpu)) {
     const Cost cost = try_gang(kernel, gang, cpu);
-    if (getenv("SAY")) errs() << best.width() << " " << lowest.total << " vs " << gang.width() << " " << cost.total << "\n";
+    if (getenv("SAY"))
+      errs() << best.width() << " " << lowest.total << " vs " << gang.width() << " " << cost.total << "\n";
     if (cost.total < lowest.total * std::exchange(allowance, 1)) std::tie(best, lowest) = std::pair(gang, cost);
   }
   return best;

@@ -95,7 +95,8 @@ bool Divergence::is_source(const Instruction& instruction) const {
     case Primitive::kPrivate: return among_block;
     default: return among_block && is_warp_operation(&instruction);
   }
-  if (isa<IntrinsicInst>(instruction) && cast<IntrinsicInst>(instruction).getIntrinsicID() == Intrinsic::prefetch) return false;
+  if (isa<IntrinsicInst>(instruction) && cast<IntrinsicInst>(instruction).getIntrinsicID() == Intrinsic::prefetch)
+    return false;
   if (isa<AllocaInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return true;
   if (const auto* call = dyn_cast<CallInst>(&instruction)) return !call->doesNotAccessMemory();
   // Gangs read at different times, so they may disagree about what another block is writing.

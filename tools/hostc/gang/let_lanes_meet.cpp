@@ -47,7 +47,8 @@ bool meet_in_different_places(Function& kernel, ArrayRef<CallInst*> calls) {
   const Divergence divergence(kernel, Divergence::Among::kGang);
   return any_of(calls, [&](const CallInst* first) {
     Blocks theirs;
-    for (const BasicBlock* waiting : divergence.waiting_during(first->getParent())) add_later_blocks(waiting, divergence, theirs);
+    for (const BasicBlock* waiting : divergence.waiting_during(first->getParent()))
+      add_later_blocks(waiting, divergence, theirs);
     if (theirs.empty()) return false;
     Blocks ours;
     add_later_blocks(first->getParent(), divergence, ours);
@@ -69,14 +70,17 @@ Function* define_meet(Module& module) {
     return builder.CreateGEP(type, field_address(builder, meet->getArg(0), array), lane);
   };
   const auto whole = [&](Type* type, uint64_t array) {
-    return builder.CreateAlignedLoad(FixedVectorType::get(type, kWarpSize), field_address(builder, meet->getArg(0), array), Align(4));
+    return builder.CreateAlignedLoad(FixedVectorType::get(type, kWarpSize),
+                                     field_address(builder, meet->getArg(0), array), Align(4));
   };
   const auto lanes_with = [&](uint64_t array, Value* wanted) {
-    return builder.CreateBitCast(builder.CreateICmpEQ(whole(word, array), builder.CreateVectorSplat(kWarpSize, wanted)), word);
+    return builder.CreateBitCast(builder.CreateICmpEQ(whole(word, array), builder.CreateVectorSplat(kWarpSize, wanted)),
+                                 word);
   };
   Value* members = builder.CreateLoad(word, entry(word, kMembers, meet->getArg(1)));
   Value* here = builder.CreateAnd(lanes_with(kMembers, members), members);
-  Value* missing = builder.CreateAnd(members, builder.CreateNot(builder.CreateOr(here, lanes_with(kSources, builder.getInt32(kAway)))));
+  Value* missing = builder.CreateAnd(
+      members, builder.CreateNot(builder.CreateOr(here, lanes_with(kSources, builder.getInt32(kAway)))));
   BasicBlock* answer = new_block(builder, "answer");
   BasicBlock* wait = new_block(builder, "wait");
   builder.CreateCondBr(builder.CreateIsNull(missing), answer, wait);
@@ -90,11 +94,14 @@ Function* define_meet(Module& module) {
   emit_loop(builder, builder.getInt32(0), builder.getInt32(kWarpSize), 1, [&](Value* lane) {
     const auto update = [&](Type* type, uint64_t array, Value* fresh) {
       Value* old = builder.CreateLoad(type, entry(type, array, lane));
-      builder.CreateStore(builder.CreateSelect(builder.CreateTrunc(builder.CreateLShr(here, lane), builder.getInt1Ty()), fresh, old), entry(type, array, lane));
+      builder.CreateStore(
+          builder.CreateSelect(builder.CreateTrunc(builder.CreateLShr(here, lane), builder.getInt1Ty()), fresh, old),
+          entry(type, array, lane));
     };
     Value* source = builder.CreateLoad(word, entry(word, kSources, lane));
     Value* read = builder.CreateExtractElement(offered, builder.CreateAnd(source, kWarpSize - 1));
-    update(value, kValues, builder.CreateSelect(builder.CreateICmpEQ(source, builder.getInt32(kWantsVotes)), votes, read));
+    update(value, kValues,
+           builder.CreateSelect(builder.CreateICmpEQ(source, builder.getInt32(kWantsVotes)), votes, read));
     update(word, kMembers, builder.getInt32(0));
   });
   builder.CreateRet(builder.getTrue());
@@ -104,7 +111,10 @@ Function* define_meet(Module& module) {
 class Board {
  public:
   Board(Function& kernel, const Gang& gang, PrivateMemory& memory)
-      : gang_(gang), memory_(memory), start_(memory.allocate(kBytesPerLane, Align(8))), meet_(define_meet(*kernel.getParent())) {
+      : gang_(gang),
+        memory_(memory),
+        start_(memory.allocate(kBytesPerLane, Align(8))),
+        meet_(define_meet(*kernel.getParent())) {
     Builder builder(&kernel.getEntryBlock(), kernel.getEntryBlock().begin());
     existing_ = call(builder, Primitive::kBallot, 1);
     post(builder, kMembers, builder.getInt32(0));
@@ -124,7 +134,8 @@ class Board {
     // The prelude's votes are a sync_warp and then a ballot.
     Instruction* next = site->getNextNode();
     while (is_pure(next)) next = next->getNextNode();
-    if (primitive_of(site) == Primitive::kSyncWarp && primitive_of(next) == Primitive::kBallot) operation = cast<CallInst>(next);
+    if (primitive_of(site) == Primitive::kSyncWarp && primitive_of(next) == Primitive::kBallot)
+      operation = cast<CallInst>(next);
 
     Builder builder(operation);
     Value* own = builder.CreateShl(builder.getInt32(1), lane_in_gang(builder, gang_));
@@ -142,7 +153,8 @@ class Board {
       PHINode* result = Builder(after, after->begin()).CreatePHI(operation->getType(), 2);
       operation->replaceAllUsesWith(result);
       result->addIncoming(operation, operation->getParent());
-      Value* answer = builder.CreateLoad(builder.getInt64Ty(), memory_.address(builder, builder.getInt64(start_ + kValues), 8));
+      Value* answer =
+          builder.CreateLoad(builder.getInt64Ty(), memory_.address(builder, builder.getInt64(start_ + kValues), 8));
       result->addIncoming(builder.CreateTrunc(answer, operation->getType()), builder.GetInsertBlock());
     }
     builder.CreateBr(after);
@@ -150,13 +162,15 @@ class Board {
 
  private:
   void post(Builder& builder, uint64_t array, Value* value) const {
-    builder.CreateStore(value, memory_.address(builder, builder.getInt64(start_ + array), value->getType()->getIntegerBitWidth() / 8));
+    builder.CreateStore(
+        value, memory_.address(builder, builder.getInt64(start_ + array), value->getType()->getIntegerBitWidth() / 8));
   }
 
   void wait_for(Builder& builder, Value* members, const CallInst* operation) const {
     const bool shuffles = operation->arg_size() == 3;
     post(builder, kMembers, members);
-    post(builder, kSources, shuffles ? builder.CreateAnd(operation->getArgOperand(2), kWarpSize - 1) : builder.getInt32(kWantsVotes));
+    post(builder, kSources,
+         shuffles ? builder.CreateAnd(operation->getArgOperand(2), kWarpSize - 1) : builder.getInt32(kWantsVotes));
     post(builder, kValues, builder.CreateZExt(operation->getArgOperand(shuffles ? 1 : 0), builder.getInt64Ty()));
     BasicBlock* ask = new_block(builder, "ask");
     BasicBlock* wait = new_block(builder, "wait");

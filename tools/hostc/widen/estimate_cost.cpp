@@ -57,7 +57,8 @@ Cost estimate_cost(Function& kernel, const Gang& gang, const Cpu& cpu) {
         cost.total += turns * gather;
         cost.scattered += turns * gather;
       } else if (!lanes.is_deferred(&instruction)) {
-        const unsigned register_lanes = cpu.vector_bytes * 8 / std::max(instruction.getType()->getScalarSizeInBits(), 32U);
+        const unsigned register_lanes =
+            cpu.vector_bytes * 8 / std::max(instruction.getType()->getScalarSizeInBits(), 32U);
         const unsigned share = lanes.varies(&instruction) ? std::min(gang.width(), register_lanes) : gang.width();
         cost.total += turns * scalar_cost(instruction) / share;
       }

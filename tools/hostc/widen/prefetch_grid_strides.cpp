@@ -15,8 +15,8 @@ constexpr uint64_t kCacheLine = 64;
 
 bool follows_grid_size(const Value* value) {
   const auto* instruction = dyn_cast<Instruction>(value);
-  return primitive_of(value) == Primitive::kGridDim ||
-         (isa_and_nonnull<BinaryOperator, CastInst>(instruction) && any_of(instruction->operand_values(), follows_grid_size));
+  return primitive_of(value) == Primitive::kGridDim || (isa_and_nonnull<BinaryOperator, CastInst>(instruction) &&
+                                                        any_of(instruction->operand_values(), follows_grid_size));
 }
 
 bool strides_by_grid(const Loop& loop) {
@@ -34,7 +34,8 @@ void prefetch(Instruction& access, const Gang& gang) {
   for (uint64_t offset = 0; offset < stride->getZExtValue() * gang.width(); offset += kCacheLine) {
     // For reading, as data, into the second level.
     builder.CreateIntrinsic(builder.getVoidTy(), Intrinsic::prefetch,
-                            {field_address(builder, strided->first(0), kAhead + offset), builder.getInt32(0), builder.getInt32(2), builder.getInt32(1)});
+                            {field_address(builder, strided->first(0), kAhead + offset), builder.getInt32(0),
+                             builder.getInt32(2), builder.getInt32(1)});
   }
 }
 

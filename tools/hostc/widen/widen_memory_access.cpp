@@ -121,7 +121,8 @@ class Access : Shape {
   void store_masked(Value* part, Value* address, unsigned row) {
     Value* conditions = row_conditions(row, *step, fields);
     const int piece = static_cast<int>(lanes_.cpu.vector_bytes / element_bytes);
-    if (getenv("NOPIECE") || lanes_.cpu.has_mask_registers || *step != 1 || columns_ <= piece || columns_ % piece != 0) {
+    if (getenv("NOPIECE") || lanes_.cpu.has_mask_registers || *step != 1 || columns_ <= piece ||
+        columns_ % piece != 0) {
       builder_.CreateMaskedStore(part, address, alignment, conditions);
       return;
     }
@@ -139,7 +140,8 @@ class Access : Shape {
       builder_.CreateAlignedStore(own, offset_by(address, first), alignment);
       builder_.CreateBr(done);
       builder_.SetInsertPoint(mixed);
-      builder_.CreateMaskedStore(own, offset_by(address, first), alignment, builder_.CreateShuffleVector(conditions, elements));
+      builder_.CreateMaskedStore(own, offset_by(address, first), alignment,
+                                 builder_.CreateShuffleVector(conditions, elements));
       builder_.CreateBr(done);
       builder_.SetInsertPoint(done);
     }
