@@ -16,6 +16,10 @@ embed = find_program('tools/embed.py')
 
 subdir('include/gpushim')
 subdir('src')
+has_fortran = add_languages('fortran', native: false, required: get_option('fortran'))
+if has_fortran
+  subdir('src/fortran')
+endif
 subdir('tools/hostc')
 subdir('tools/gpushim')
 

@@ -26,3 +26,6 @@ subdir('process')
 subdir('toolkit')
 subdir('vendor')
 subdir('host')
+if has_fortran
+  subdir('fortran')
+endif

@@ -56,6 +56,10 @@ GPUSHIM_API const char* gpushim_version(void);
  * the first failure. Valid until this thread's next failure. */
 GPUSHIM_API const char* gpushim_last_error(void);
 
+/* For language bindings that find a mistake themselves: makes a copy of the message this thread's last failure, logs
+ * it as a failed call, and returns the status. GPUSHIM_OK changes nothing. */
+GPUSHIM_API gpushim_status gpushim_error_set(gpushim_status status, const char* message);
+
 /* The constant's name, such as "GPUSHIM_ERROR_NO_DEVICE". Never NULL. */
 GPUSHIM_API const char* gpushim_status_name(gpushim_status status);
 

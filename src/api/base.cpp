@@ -74,6 +74,17 @@ const char* gpushim_last_error() {
   return thread_state != nullptr ? thread_state->error.c_str() : "";
 }
 
+gpushim_status gpushim_error_set(gpushim_status status, const char* message) {
+  if (status == GPUSHIM_OK) return status;
+  message_lost = true;
+  release_quietly([&] {
+    this_thread().error = message != nullptr ? message : gpushim_status_name(status);
+    message_lost = false;
+    log(GPUSHIM_LOG_ERROR, this_thread().error);
+  });
+  return status;
+}
+
 const char* gpushim_status_name(gpushim_status status) {
   const auto index = static_cast<std::size_t>(status);
   return index < kStatusNames.size() ? kStatusNames[index] : "an unknown status";

@@ -1,0 +1,13 @@
+!> Usage: fortran-tests FOLDER_OF_THE_KERNELS
+program fortran_tests
+  use buffer_tests, only: run_buffer_tests
+  use checks, only: finish_tests
+  use launch_tests, only: run_launch_tests
+  use transfer_tests, only: run_transfer_tests
+  implicit none (type, external)
+
+  call run_buffer_tests()
+  call run_transfer_tests()
+  call run_launch_tests()
+  call finish_tests()
+end program fortran_tests
