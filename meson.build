@@ -5,7 +5,7 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0',
-  default_options: ['buildtype=release', 'c_std=c99', 'cpp_std=c++20', 'warning_level=3'],
+  default_options: ['buildtype=release', 'c_std=c99', 'cpp_std=c++20', 'warning_level=3', 'pkgconfig.relocatable=true'],
 )
 
 cpp = meson.get_compiler('cpp')
@@ -22,6 +22,7 @@ if has_fortran
 endif
 subdir('tools/hostc')
 subdir('tools/gpushim')
+subdir('packaging')
 
 gtest_dep = [
   dependency('gmock', required: get_option('tests')),
@@ -47,4 +48,5 @@ if get_option('benchmarks').allowed() and not meson.is_subproject()
   subdir('tools/bench/api')
   subdir('tools/bench/host')
   subdir('tools/bench/threads')
+  subdir('tools/bench/startup')
 endif

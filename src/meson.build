@@ -30,6 +30,7 @@ gpushim_lib = shared_library(
   'api/base.cpp',
   'api/buffer.cpp',
   'api/device.cpp',
+  'api/dlopen_note.cpp',
   'api/field.cpp',
   'api/launch.cpp',
   'api/memory.cpp',
@@ -45,6 +46,8 @@ gpushim_lib = shared_library(
     '-Wl,-z,nodelete',
   ],
   link_depends: 'gpushim.map',
+  # For the entry points only: abidiff reads their types, and a backtrace shows their arguments.
+  override_options: ['debug=true'],
   version: meson.project_version(),
 )
 gpushim_dep = declare_dependency(link_with: gpushim_lib, include_directories: public_includes)
@@ -54,4 +57,5 @@ import('pkgconfig').generate(
   name: 'gpushim',
   description: 'Runs CUDA C++ kernels on whatever the node has',
   libraries: ['-L${libdir}', '-lgpushim'],
+  variables: ['command=' + '${prefix}' / get_option('bindir') / 'gpushim'],
 )

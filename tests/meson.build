@@ -29,3 +29,5 @@ subdir('host')
 if has_fortran
   subdir('fortran')
 endif
+subdir('compile')
+subdir('packaging')

@@ -12,7 +12,7 @@ bool info(bool as_json);
 struct PackRequest {
   std::string source;
   std::string output;
-  std::string header;
+  std::vector<std::string> headers;
   std::string symbol;
   std::string depfile;
   std::vector<std::string> targets;

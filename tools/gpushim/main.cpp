@@ -25,8 +25,7 @@ CLI::App* add_pack(CLI::App& app, command::PackRequest& request) {
        "Default: the sets of the compilers found")
       ->delimiter(',');
   list("--block", request.blocks, "X[,Y[,Z]]", "Also specialise the host code for this block size; may be repeated");
-  pack->add_option("--header", request.header, "Declare the linked-in bundle: a C header, or a Fortran module (.f90)")
-      ->type_name("FILE");
+  list("--header", request.headers, "FILE", "Declare the linked-in bundle: a C header, or a Fortran module (.f90)");
   pack->add_option("--symbol", request.symbol, "The linked-in bundle's name. Default: NAME_bundle for NAME.c")
       ->type_name("NAME");
   pack->add_option("--depfile", request.depfile, "List the headers that were read, for Make and Ninja")

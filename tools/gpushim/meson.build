@@ -19,8 +19,11 @@ gpushim_command = executable(
   cpp_args: private_args,
   dependencies: [core_dep, command_deps],
   install: true,
+  # So that a project which packs with this command builds the host compiler first.
+  link_depends: is_disabler(hostc) ? [] : [hostc],
   link_args: '-Wl,--gc-sections',
   # All the work is in the core; optimising the parser's and JSON's templates would only slow the build.
   override_options: ['optimization=0'],
 )
+install_man('gpushim.1')
 meson.override_find_program('gpushim', gpushim_command)

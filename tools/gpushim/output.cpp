@@ -39,6 +39,7 @@ std::string escaped(const std::string& path) {
 }  // namespace
 
 OutputFile::OutputFile(const std::string& path) : name_(path) {
+  if (path.empty()) fail(GPUSHIM_ERROR_INVALID_VALUE, "the name of an output is empty");
   std::error_code ignored;
   const fs::file_status status = fs::status(path, ignored);
   if (fs::is_directory(status)) refuse(name_, "it is a folder");

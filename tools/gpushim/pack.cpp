@@ -188,8 +188,10 @@ std::vector<std::string> list_inputs(const PackRequest& request, const std::stri
 
 void refuse_to_overwrite(const PackRequest& request, const std::vector<std::string>& inputs) {
   std::set<fs::path> outputs;
-  for (const std::string& output : {request.output, request.header, request.depfile}) {
-    if (output.empty()) continue;
+  std::vector<std::string> names = request.headers;
+  names.push_back(request.output);
+  if (!request.depfile.empty()) names.push_back(request.depfile);
+  for (const std::string& output : names) {
     std::error_code absent;
     if (std::ranges::any_of(inputs, [&](const std::string& input) { return fs::equivalent(input, output, absent); })) {
       fail(GPUSHIM_ERROR_INVALID_VALUE, output, " is an input, and would be overwritten");
@@ -210,8 +212,7 @@ void pack(const PackRequest& request) {
   // A package's build depends on its inputs alone, and writes nothing in the home folder.
   leave_cache_alone();
   const bool linked_in = request.output.ends_with(".c");
-  if (request.output.empty()) fail(GPUSHIM_ERROR_INVALID_VALUE, "the output's name is empty");
-  if (!linked_in && (!request.header.empty() || !request.symbol.empty())) {
+  if (!linked_in && (!request.headers.empty() || !request.symbol.empty())) {
     fail(GPUSHIM_ERROR_INVALID_VALUE, "--header and --symbol are for an output whose name ends in .c");
   }
   const std::string symbol = linked_in ? choose_symbol(request.symbol, request.output) : "";
@@ -225,7 +226,8 @@ void pack(const PackRequest& request) {
   refuse_to_overwrite(request, inputs);
   const OutputFile output(request.output);
   std::vector<std::pair<OutputFile, std::string>> others;
-  if (!request.header.empty()) others.emplace_back(request.header, declarations(request.header, symbol));
+  others.reserve(request.headers.size() + 1);
+  for (const std::string& header : request.headers) others.emplace_back(header, declarations(header, symbol));
   if (!request.depfile.empty()) others.emplace_back(request.depfile, depfile_text(request.output, inputs));
 
   const std::string bundle = make_bundle(Builder(request, source, options, plan.jobs).run());

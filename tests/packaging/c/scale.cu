@@ -1,0 +1,3 @@
+#include "factor.h"
+
+__global__ void scale(int* value) { *value *= FACTOR; }
