@@ -93,6 +93,11 @@ std::size_t trim(int folder, std::size_t blocks_allowed) {
   return kept;
 }
 
+void count(CacheFolder::Usage& usage, const File& file) {
+  if (file.name.ends_with(CacheFolder::kFinished)) ++usage.entries;
+  usage.bytes += file.bytes;
+}
+
 std::size_t length(const Descriptor& file) {
   struct stat status{};
   fstat(file.get(), &status);
@@ -153,7 +158,7 @@ void CacheFolder::note_added(std::size_t bytes) const {
 
 CacheFolder::Usage CacheFolder::usage() const {
   Usage usage;
-  for (const File& file : list_entries(descriptor())) usage = {usage.entries + 1, usage.bytes + file.bytes};
+  for (const File& file : list_entries(descriptor())) count(usage, file);
   return usage;
 }
 
@@ -163,7 +168,7 @@ CacheFolder::Usage CacheFolder::clear() const {
     if (unlinkat(descriptor(), file.name.c_str(), 0) != 0 && errno != ENOENT) {
       fail(GPUSHIM_ERROR_FILE, "cannot remove ", path_, "/", file.name, ": ", system_error_text());
     }
-    removed = {removed.entries + 1, removed.bytes + file.bytes};
+    count(removed, file);
   }
   unlinkat(descriptor(), kTally, 0);
   return removed;

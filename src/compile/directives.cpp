@@ -116,12 +116,25 @@ std::vector<Operand> definitions_of(std::string_view macro, std::string_view tex
     if (take_word(rest) != macro || !opens_directive(text.substr(0, at))) continue;
     rest = skip_space(rest);
     Operand operand = read_operand(rest).value_or(Operand());
-    // Only a quoted name and a lone macro stand for what they seem to: between < and >, macros are expanded too.
-    const bool lone = operand.form == Operand::macro && ends_line(skip_space(rest.substr(operand.name.size())));
-    if (!lone && !rest.starts_with('"')) operand = Operand();
+    if (operand.form == Operand::macro && !ends_line(skip_space(rest.substr(operand.name.size())))) operand = {};
+    if (operand.form == Operand::header && rest.starts_with('<')) {
+      operand.form = operand.name.find_first_of(" \t*") == kNowhere ? Operand::tokens : Operand::unknown;
+    }
     operands.push_back(operand);
   }
   return operands;
+}
+
+std::vector<std::string_view> words_of(std::string_view text) {
+  std::vector<std::string_view> words;
+  while (!text.empty()) {
+    if (in_word(text.front())) {
+      words.push_back(take_word(text));
+    } else {
+      text.remove_prefix(1);
+    }
+  }
+  return words;
 }
 
 std::optional<std::string_view> clock_macro(std::string_view text) {

@@ -11,7 +11,8 @@ namespace gpushim {
 
 // What stands where a header is named.
 struct Operand {
-  enum Form { header, macro, unknown };
+  // `tokens` is a definition such as <a/b.h>: a header's name, unless one of its words is a macro too.
+  enum Form { header, macro, tokens, unknown };
   Form form = unknown;
   std::string_view name;
 };
@@ -24,6 +25,9 @@ std::vector<Operand> included_by(std::string_view text);
 
 // What each #define of the macro makes it stand for.
 std::vector<Operand> definitions_of(std::string_view macro, std::string_view text);
+
+// The identifiers and numbers in the text.
+std::vector<std::string_view> words_of(std::string_view text);
 
 // __DATE__ or one of its kind, if the text has any.
 std::optional<std::string_view> clock_macro(std::string_view text);

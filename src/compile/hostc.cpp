@@ -11,6 +11,8 @@
 #include "compile/cache.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
+#include "support/linked.hpp"
+#include "support/loader_path.hpp"
 #include "support/process.hpp"
 #include "support/settings.hpp"
 
@@ -57,6 +59,21 @@ std::string find_program(Attempts& attempts) {
        "bundle from `gpushim pack --target=host` runs without it");
 }
 
+// Most of the compiler is in LLVM's libraries, which a distribution may update by themselves.
+std::string identity_of(const std::string& program) {
+  std::string identity = fingerprint(program);
+  const Linked linked = read_linked(program);
+  LoaderPath loader;
+  Attempts ignored;
+  for (const std::string& name : linked.libraries) {
+    if (!name.starts_with("libLLVM") && !name.starts_with("libclang")) continue;
+    std::string found;
+    for (const std::string& folder : linked.run_path) found += fingerprint(text(folder, "/", name));
+    identity += text(" ", found.empty() ? fingerprint(loader.find(name, ignored).value_or("")) : found);
+  }
+  return identity;
+}
+
 [[noreturn]] void report_failure(const std::string& program, const Finished& finished) {
   const int status = finished.wait_status.value_or(0);
   if (WIFSIGNALED(status)) {
@@ -88,7 +105,7 @@ class Hostc final : public Compiler {
     return finished.output.substr(0, finished.output.find('\n'));
   }
 
-  std::string identity() override { return text("hostc ", fingerprint(program_), " ", cpu_); }
+  std::string identity() override { return text("hostc ", identity_of(program_), " ", cpu_); }
 
   Compiled compile(const std::string& source, const Options& options) override {
     std::vector<std::string> command{program_, "--name=" + options.file_name(), "--std=" + options.standard};
@@ -120,7 +137,7 @@ Program specialize_for_host(std::string_view recipe, const std::string& target, 
   Attempts attempts;
   const std::string program = find_program(attempts);
   const std::string size = text("--block=", block.x, ",", block.y, ",", block.z);
-  const auto key = [&] { return text("variant ", fingerprint(program), " ", target, " ", symbol, " ", size, " "); };
+  const auto key = [&] { return text("variant ", identity_of(program), " ", target, " ", symbol, " ", size, " "); };
   const std::string before = key();
   return decode_program(cached(text(before, recipe), [&] {
     const Compiled made = run_compiler({program, "--cpu=" + target, "--specialize=" + symbol, size}, recipe);

@@ -96,10 +96,11 @@ class Scanner {
     if (!text.compilers_own) {
       if (const auto macro = clock_macro(text.contents)) give_up(gpushim::text(text.name, " uses ", *macro));
     }
+    std::set<std::string_view> macros;
     for (const Operand& operand : included_by(text.contents)) {
       if (operand.form != Operand::macro) {
         follow(operand, text);
-      } else if (!text.compilers_own) {
+      } else if (!text.compilers_own && macros.insert(operand.name).second) {
         computed_.emplace_back(operand.name, &text);
       }
     }
@@ -112,11 +113,20 @@ class Scanner {
       for (const Operand& operand : definitions_of(macro, texts_[i].contents)) {
         if (operand.form == Operand::macro) {
           follow_macro(operand.name, includer, expanding);
+        } else if (operand.form == Operand::tokens && has_macro(operand.name)) {
+          follow(Operand(), includer);
         } else {
           follow(operand, includer);
         }
       }
     }
+  }
+
+  bool has_macro(std::string_view tokens) const {
+    return std::ranges::any_of(words_of(tokens), [&](std::string_view word) {
+      return std::ranges::any_of(texts_,
+                                 [&](const Text& text) { return !definitions_of(word, text.contents).empty(); });
+    });
   }
 
   void follow(const Operand& operand, const Text& includer) {

@@ -7,6 +7,7 @@ support_lib = static_library(
   'files.cpp',
   'hash.cpp',
   'library.cpp',
+  'linked.cpp',
   'loader_path.cpp',
   'log.cpp',
   'mutex.cpp',

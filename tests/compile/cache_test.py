@@ -71,6 +71,16 @@ class OnTheHost(CacheCase):
         os.utime(self.folder / "wrapper", ns=(before.st_atime_ns, before.st_mtime_ns))
         self.expect(1, True, "-DVALUE=1")
 
+    def test_an_update_of_the_compilers_libraries_is_noticed(self):
+        self.write("main.c", f'#include <unistd.h>\nint main(int n, char** v) {{ execv("{self.hostc}", v); }}')
+        for version, fresh in ((1, True), (1, False), (2, True)):
+            if fresh:
+                self.call("cc", "-shared", "-o", "libLLVM-mock.so", self.write("mock.c", f"int version = {version};"))
+            if not (self.folder / "starter").exists():
+                link = ["-Wl,--no-as-needed,-rpath,$ORIGIN", "-L.", "-lLLVM-mock"]
+                self.call("cc", "main.c", "-o", "starter", *link)
+            self.expect(1, fresh, "-DVALUE=1", GPUSHIM_HOSTC=self.folder / "starter")
+
     def test_edited_and_shadowing_headers_are_noticed(self):
         self.write("k.cu", '#include "outer.h"\n' + KERNEL)
         self.write("late/outer.h", "#include <sub/inner.h>\n")

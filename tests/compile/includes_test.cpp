@@ -34,9 +34,10 @@ TEST_F(Scan, FindsEverySpellingOfADirective) {
   const std::string header = folder_.write("first/a.h", "");
   for (const char* source :
        {"#include <a.h>", "  #  include\t\"a.h\"\r\n", "#include<a.h>", "#inc\\\nlude \\\r\n<a.h>", "%:include <a.h>",
-        "/* x */ # /* y\n */ include /* z */ <a.h>", "#include_next <a.h>", "#import <a.h>", "#embed \"a.h\"",
-        "#if __has_include ( <a.h> )", "#if 0\ndon't\n#endif\n#include <a.h>", "int x;\r#include <a.h>\r",
-        "#define NAME \"a.h\"\n#include NAME", "#define B \"a.h\"\n#define A B // why\n#if __has_include(A)",
+        "/* x */ # /* y\n */ include /* z */ <a.h>", "#include_next <a.h>", "#define A <a.h>\n#include A",
+        "#import <a.h>", "#embed \"a.h\"", "#if __has_include ( <a.h> )", "#if 0\ndon't\n#endif\n#include <a.h>",
+        "int x;\r#include <a.h>\r", "#define NAME \"a.h\"\n#include NAME",
+        "#define B \"a.h\"\n#define A B // why\n#if __has_include(A)",
         "#ifndef __has_include\n#define __has_include(x) 0\n#endif\n// # include them all\n#include <a.h>"}) {
     const Includes found = scan(source);
     EXPECT_THAT(found.paths, ElementsAre(header)) << source;
@@ -57,7 +58,7 @@ TEST_F(Scan, FollowsOptionsThatNameHeaders) {
 TEST_F(Scan, SaysWhenItCannotKnow) {
   folder_.write("first/clock.h", "const char* when = __DATE__;");
   for (const char* source : {"#include <clock.h>", "#include QUOTE(a.h)", "#define A QUOTE(a.h)\n#include A",
-                             "#define A <DIR/a.h>\n#include A", "#define HAS(x) __has_include(x)",
+                             "#define DIR x\n#define A <DIR/a.h>\n#include A", "#define HAS(x) __has_include(x)",
                              "#define HAS __has_include\n", "#include \"/dev/null\""}) {
     EXPECT_NE(scan(source).unknown, "") << source;
   }
