@@ -47,6 +47,7 @@
     <elf-symbol name='gpushim_device_set' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_device_summary' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_device_sync' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gpushim_error_set' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_event_create' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_event_destroy' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_event_elapsed' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -127,6 +128,11 @@
     </function-decl>
     <function-decl name='gpushim_last_error' mangled-name='gpushim_last_error' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gpushim_last_error@@GPUSHIM_0.1'>
       <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='gpushim_error_set' mangled-name='gpushim_error_set' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gpushim_error_set@@GPUSHIM_0.1'>
+      <parameter type-id='b7b812b2' name='status'/>
+      <parameter type-id='80f4b756' name='message'/>
+      <return type-id='b7b812b2'/>
     </function-decl>
     <function-decl name='gpushim_status_name' mangled-name='gpushim_status_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gpushim_status_name@@GPUSHIM_0.1'>
       <parameter type-id='b7b812b2' name='status'/>

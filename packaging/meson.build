@@ -6,7 +6,7 @@ cmake_dir = get_option('libdir') / 'cmake' / 'gpushim'
 
 # In CMake's words. It builds the module from source for any compiler that is not named here.
 fortran_compiler = 'none'
-if is_variable('gpushim_fortran_lib') and meson.get_compiler('fortran').get_id() == 'gcc'
+if has_fortran and meson.get_compiler('fortran').get_id() == 'gcc'
   fortran_compiler = 'GNU ' + meson.get_compiler('fortran').version().split('.')[0]
 endif
 

@@ -16,7 +16,8 @@ import tap
 HERE = Path(__file__).resolve().parent
 SOURCE = HERE.parents[1]
 BUILD = tap.need("TEST_BUILD")
-HEAT = "heat 3.0089069373737470E+03, bits 0000000000000000\nran on the CPU\n"
+# The program also checks its answer against plain Fortran.
+HEAT = "bits 00FE3DD2A7A74001\nran on the CPU\n"
 
 
 class Installed(tap.Case):
@@ -108,12 +109,12 @@ class Installed(tap.Case):
     def test_cmake_with_fortran(self):
         self.call("cmake", "-S", self.fortran_project(), "-B", "build")
         self.call("cmake", "--build", "build")
-        self.assertEqual(self.output_with_no_compiler("build/heat"), HEAT)
+        self.assertIn(HEAT, self.output_with_no_compiler("build/heat"))
 
     def test_meson_with_fortran(self):
         self.call("meson", "setup", "build", self.fortran_project())
         self.call("ninja", "-C", "build")
-        self.assertEqual(self.output_with_no_compiler("build/heat"), HEAT)
+        self.assertIn(HEAT, self.output_with_no_compiler("build/heat"))
 
     def test_the_library_needs_only_the_c_and_cxx_runtimes(self):
         needed = re.findall(r"\(NEEDED\).*\[(.*?)\.so", self.call("readelf", "-d", self.library, LC_ALL="C").stdout)

@@ -4,6 +4,7 @@ command_deps = [
 ]
 have_command = command_deps[0].found() and command_deps[1].found()
 if not have_command
+  gpushim_command = disabler()
   subdir_done()
 endif
 

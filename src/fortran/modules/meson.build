@@ -22,7 +22,7 @@ foreach name : module_files
   module_paths += gpushim_fortran_lib.full_path() + '.p' / name
 endforeach
 
-custom_target(
+fortran_modules = custom_target(
   'fortran-modules',
   input: gpushim_fortran_lib,
   output: module_files,
