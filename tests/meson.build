@@ -31,3 +31,4 @@ if has_fortran
 endif
 subdir('compile')
 subdir('packaging')
+subdir('hostc')

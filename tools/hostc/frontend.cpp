@@ -80,9 +80,9 @@ std::vector<std::string> command_line(const Options& options, StringRef cpu_trip
   SmallVector<StringRef> fixed;
   StringRef(
       "-x cuda -fcuda-is-device -target-cpu sm_70 -std=c++17 -O2 -disable-llvm-passes -ffp-contract=fast "
-      "-relaxed-aliasing -fdeclspec -fno-rtti -fno-threadsafe-statics -nostdsysteminc -nobuiltininc -source-date-epoch "
-      "0 "
-      "-debug-info-kind=line-tables-only -discard-value-names -ferror-limit 20 -Wno-unknown-pragmas")
+      "-relaxed-aliasing -fdeclspec -fno-rtti -fno-threadsafe-statics -nostdsysteminc -nobuiltininc "
+      "-source-date-epoch 0 -debug-info-kind=line-tables-only -discard-value-names -ferror-limit 20 "
+      "-Wno-unknown-pragmas")
       .split(fixed, ' ');
   flags.insert(flags.end(), fixed.begin(), fixed.end());
   flags.insert(flags.end(), options.clang_flags.begin(), options.clang_flags.end());

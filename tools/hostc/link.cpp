@@ -3,24 +3,17 @@
 #include <lld/Common/Driver.h>
 #include <llvm/BinaryFormat/ELF.h>
 #include <llvm/Support/raw_ostream.h>
-#include <sys/mman.h>
 
 #include <cstring>
 #include <limits>
 
 #include "support/error.hpp"
-#include "support/files.hpp"
+#include "support/process.hpp"
 
 LLD_HAS_DRIVER(elf)
 
 namespace gpushim::hostc {
 namespace {
-
-Descriptor memory_file() {
-  Descriptor file(memfd_create("gpushim-hostc", 0));
-  if (!file) fail(GPUSHIM_ERROR_COMPILE_FAILED, "cannot make a file in memory: ", system_error_text());
-  return file;
-}
 
 // lld writes either to a new file beside its output or to standard output.
 class CaptureOutput {
@@ -60,9 +53,8 @@ void make_auxiliaries_needed(std::string& image) {
 }  // namespace
 
 std::string link_image(const std::string& object, const std::vector<std::string>& libraries) {
-  const Descriptor input = memory_file();
+  const Descriptor input = memory_file(object);
   const Descriptor output = memory_file();
-  llvm::raw_fd_ostream(input.get(), /*shouldClose=*/false) << object;
   const std::string path = text("/proc/self/fd/", input.get());
   std::vector<const char*> arguments = {"ld.lld", "--shared", "--threads=1", "--eh-frame-hdr",
                                         "-znow",  "-o",       "-",           path.c_str()};

@@ -71,6 +71,14 @@ std::string write_recipe(const Module& module) {
   return recipe;
 }
 
+void check_expressions(const ParsedSource& source) {
+  for (const auto& [symbol, texts] : source.expressions) {
+    const Function* named = source.module->getFunction(symbol);
+    if (!named || !is_kernel(*named))
+      fail(GPUSHIM_ERROR_COMPILE_FAILED, "--kernel=", texts[0], " is not the name of a kernel");
+  }
+}
+
 std::vector<Function*> wanted_kernels(Module& module, const Options& options) {
   std::vector<Function*> kernels;
   for (Function& function : module) {
@@ -94,6 +102,7 @@ Program compile(const std::string& input, const Options& options) {
   if (options.specialize.empty()) {
     source = parse_source(input, options, cpu.triple, context);
     prepare(*source.module, cpu);
+    check_expressions(source);
     if (options.keep_recipe) recipe = write_recipe(*source.module);
     blocks.insert(blocks.begin(), BlockSize{});
   } else {

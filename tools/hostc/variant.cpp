@@ -51,8 +51,6 @@ Gang narrow_if_scattered(Function& kernel, const Gang& widest, const Cpu& cpu) {
   double allowance = 1.25;
   for (const Gang& gang : narrower_gangs(kernel, widest.block, cpu)) {
     const Cost cost = try_gang(kernel, gang, cpu);
-    if (getenv("SAY"))
-      errs() << best.width() << " " << lowest.total << " vs " << gang.width() << " " << cost.total << "\n";
     if (cost.total < lowest.total * std::exchange(allowance, 1)) std::tie(best, lowest) = std::pair(gang, cost);
   }
   return best;
@@ -65,10 +63,13 @@ WidenedKernel widen_kernel(Function& original, const Gang& gang, const Cpu& cpu)
   yield_in_spin_loops(kernel, cpu);
   let_lanes_meet(kernel, gang, memory, cpu);
   widened.shared_bytes = place_shared_variables(kernel);
-  const bool shares = !calls_of(kernel, Primitive::kShared).empty();
-  widened.split = split_at_barriers(kernel, memory, cpu);
+  widened.interleave_blocks = !gang.lockstep && none_of(instructions(kernel), [](const Instruction& instruction) {
+    return is_barrier(&instruction) ||
+           is_contained({Primitive::kShared, Primitive::kYield}, primitive_of(&instruction));
+  });
+  if (widened.interleave_blocks && memory.bytes() == 0) interleave_grid_strides(kernel, cpu);
+  widened.split = split_at_barriers(kernel, memory, widened.interleave_blocks, cpu);
   widened.private_bytes = memory.bytes();
-  widened.interleave_blocks = !shares && !gang.lockstep && widened.split.regions.size() == 1;
   for (Region& region : widened.split.regions) {
     region.function = widen_region(*region.function, gang, has_only_full_gangs(gang), cpu);
     finish(*region.function);

@@ -19,6 +19,11 @@ constexpr uint64_t kMargin = 4 * GPUSHIM_HOST_SCRATCH_ALIGNMENT;
 
 using Triple3 = std::array<Value*, 3>;
 
+// The blocks that are under way at once, each with private memory of its own.
+uint32_t blocks_at_once(const WidenedKernel& kernel) {
+  return kernel.interleave_blocks && kernel.split.regions.size() > 1 ? 64 : 1;
+}
+
 Function* new_function(Module& module, Type* result, ArrayRef<Type*> parameters, const Twine& name) {
   Function* function =
       Function::Create(FunctionType::get(result, parameters, false), GlobalValue::ExternalLinkage, name, module);
@@ -74,6 +79,7 @@ Function* emit_scratch_bytes(Module& module, const WidenedKernel& kernel, const 
   builder.SetInsertPoint(&function->getEntryBlock());
   const Geometry geometry(builder, function->getArg(0), kernel);
   Value* count = builder.CreateMul(builder.CreateMul(geometry.gangs[0], geometry.gangs[1]), geometry.gangs[2]);
+  count = builder.CreateMul(count, builder.getInt32(blocks_at_once(kernel)));
   Value* others = Geometry::private_bytes_before(builder, kernel, builder.CreateSub(count, builder.getInt32(1)));
   builder.CreateRet(builder.CreateAdd(builder.CreateAdd(geometry.private_offset, others),
                                       builder.getInt64(kernel.private_bytes + kMargin)));
@@ -113,7 +119,10 @@ class BlockLoop {
     block_[2] = narrow(builder_.CreateUDiv(line, wide(grid_[1])));
     Value* count = builder_.CreateBinaryIntrinsic(Intrinsic::umin, builder_.CreateSub(end, start),
                                                   builder_.CreateSub(wide(grid_[0]), x));
-    emit_run(narrow(x), narrow(builder_.CreateAdd(x, count)));
+    if (const uint32_t most = blocks_at_once(kernel_); most > 1)
+      count = builder_.CreateBinaryIntrinsic(Intrinsic::umin, count, builder_.getInt64(most));
+    run_ = {narrow(x), narrow(builder_.CreateAdd(x, count))};
+    kernel_.interleave_blocks ? emit_block() : each_block([&] { emit_block(); });
     Value* next = builder_.CreateAdd(start, count);
     start->addIncoming(next, builder_.GetInsertBlock());
     builder_.CreateCondBr(builder_.CreateICmpULT(next, end), next_run, done);
@@ -153,16 +162,14 @@ class BlockLoop {
   void each_line(Body body) {
     each_gang_along(2, [&] { each_gang_along(1, body); });
   }
-  void run_for_all_gangs(unsigned region) {
-    each_line([&] { each_gang_along(0, [&] { inline_region(region); }); });
-  }
+  void each_block(Body body) { count_up(block_[0], run_.first, run_.second, body); }
 
-  void emit_run(Value* first, Value* end) {
-    const auto each_block = [&](Body body) { count_up(block_[0], first, end, body); };
-    if (!kernel_.interleave_blocks) return each_block([&] { emit_block(); });
-    if (kernel_.gang.layout == Gang::Layout::kLinear)
-      return each_gang_along(0, [&] { each_line([&] { each_block([&] { inline_region(0); }); }); });
-    each_line([&] { each_block([&] { each_gang_along(0, [&] { inline_region(0); }); }); });
+  void run_for_all_gangs(unsigned region) {
+    const auto body = [&] { inline_region(region); };
+    if (!kernel_.interleave_blocks) return each_line([&] { each_gang_along(0, body); });
+    if (kernel_.gang.layout == Gang::Layout::kAlongX)
+      return each_line([&] { each_block([&] { each_gang_along(0, body); }); });
+    each_gang_along(0, [&] { each_line([&] { each_block(body); }); });
   }
 
   void emit_block() {
@@ -245,7 +252,9 @@ class BlockLoop {
   }
 
   Value* private_memory() {
-    Value* line = builder_.CreateAdd(builder_.CreateMul(gang_[2], geometry_.gangs[1]), gang_[1]);
+    Value* block = blocks_at_once(kernel_) > 1 ? builder_.CreateSub(block_[0], run_.first) : builder_.getInt32(0);
+    Value* plane = builder_.CreateAdd(builder_.CreateMul(block, geometry_.gangs[2]), gang_[2]);
+    Value* line = builder_.CreateAdd(builder_.CreateMul(plane, geometry_.gangs[1]), gang_[1]);
     Value* index = builder_.CreateAdd(builder_.CreateMul(line, geometry_.gangs[0]), gang_[0]);
     return builder_.CreatePtrAdd(builder_.CreatePtrAdd(scratch_, geometry_.private_offset),
                                  Geometry::private_bytes_before(builder_, kernel_, index));
@@ -295,6 +304,7 @@ class BlockLoop {
   Value* scratch_;
   Geometry geometry_;
   Triple3 grid_;
+  std::pair<Value*, Value*> run_;  // its first x, and the one after its last
   Triple3 block_ = {};
   Triple3 gang_ = {};
   std::vector<Value*> arguments_;

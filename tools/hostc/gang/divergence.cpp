@@ -84,19 +84,18 @@ Divergence::Divergence(Function& function, Among threads)
 }
 
 bool Divergence::is_source(const Instruction& instruction) const {
-  const bool among_block = threads_ == Among::kBlock;
+  const bool among_block = threads_ != Among::kGang;
   switch (primitive_of(&instruction)) {
     case Primitive::kNone: break;
     case Primitive::kThreadIdx:
     case Primitive::kLane:
     case Primitive::kColumn:
     case Primitive::kRow: return true;
+    case Primitive::kBlockIdx: return threads_ == Among::kRunOfBlocks;
     case Primitive::kGang:
     case Primitive::kPrivate: return among_block;
     default: return among_block && is_warp_operation(&instruction);
   }
-  if (isa<IntrinsicInst>(instruction) && cast<IntrinsicInst>(instruction).getIntrinsicID() == Intrinsic::prefetch)
-    return false;
   if (isa<AllocaInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return true;
   if (const auto* call = dyn_cast<CallInst>(&instruction)) return !call->doesNotAccessMemory();
   // Gangs read at different times, so they may disagree about what another block is writing.

@@ -17,7 +17,7 @@ void simplify_control_flow(Function& function, const Cpu& cpu);
 
 class Divergence {
  public:
-  enum class Among { kGang, kBlock };
+  enum class Among { kGang, kBlock, kRunOfBlocks };
 
   Divergence(Function& function, Among threads);
 

@@ -26,11 +26,16 @@ unsigned register_lanes(Function& kernel, const Cpu& cpu) {
 
 // Several registers to a value share the scalar work and hide latency, until the values no longer fit.
 unsigned registers_per_value(Function& kernel) {
-  if (const char* forced = getenv("HOSTC_UNROLL")) return atoi(forced);
   const auto work = count_if(instructions(kernel), [](const Instruction& instruction) {
     return instruction.getType()->isFloatingPointTy() || address_of(&instruction) != nullptr;
   });
-  return work <= 60 ? 4 : work <= 200 ? 2 : 1;
+  if (work > 60) return work <= 200 ? 2 : 1;
+  // A recurrence in a loop waits on itself, whereas a stencil loses on each partly active gang at an edge.
+  const auto is_recurrence = [](const PHINode* phi) {
+    return phi->getType()->isFloatingPointTy() && is_contained(phi->blocks(), phi->getParent());
+  };
+  if (any_of(all<PHINode>(kernel), is_recurrence)) return 8;
+  return reads_y_or_z(kernel) && calls_of(kernel, Primitive::kBarrier).empty() ? 2 : 4;
 }
 
 SmallVector<Gang, 2> warps(Function& kernel, Gang gang, unsigned lanes) {

@@ -9,6 +9,8 @@ namespace gpushim::hostc {
 void fix_block_size(Function& kernel, const BlockSize& block);
 void lower_thread_ids(Function& kernel, const Gang& gang);
 void rebase_inductions(Function& kernel, const Cpu& cpu);
+// Only for kernels whose threads are independent.
+void interleave_grid_strides(Function& kernel, const Cpu& cpu);
 void yield_in_spin_loops(Function& kernel, const Cpu& cpu);
 
 // Returns the size of the static shared variables. Dynamic shared memory follows at dynamic_shared_offset().
@@ -55,7 +57,7 @@ struct SplitKernel {
   uint64_t state_bytes = sizeof(BlockState);
 };
 
-// The kernel is used up.
-SplitKernel split_at_barriers(Function& kernel, PrivateMemory& memory, const Cpu& cpu);
+// The kernel is used up. If blocks are interleaved, a barrier holds a whole run of them.
+SplitKernel split_at_barriers(Function& kernel, PrivateMemory& memory, bool interleave_blocks, const Cpu& cpu);
 
 }  // namespace gpushim::hostc

@@ -44,8 +44,8 @@ class Splitter {
     simplify_control_flow(kernel, cpu);
   }
 
-  SplitKernel split() {
-    const Divergence divergence(kernel_, Divergence::Among::kBlock);
+  SplitKernel split(Divergence::Among threads) {
+    const Divergence divergence(kernel_, threads);
     classify(divergence);
     CarriedValues carried(kernel_, resumes_, divergence, split_, memory_);
     for (size_t i = 0; i < stops_.size(); ++i) {
@@ -183,12 +183,13 @@ class Splitter {
 
 }  // namespace
 
-SplitKernel split_at_barriers(Function& kernel, PrivateMemory& memory, const Cpu& cpu) {
+SplitKernel split_at_barriers(Function& kernel, PrivateMemory& memory, bool interleave_blocks, const Cpu& cpu) {
   count_votes(kernel);
   std::vector<CallInst*> stops = calls_of(kernel, Primitive::kBarrier);
   append_range(stops, calls_of(kernel, Primitive::kYield));
   if (stops.empty()) return {.regions = {{&kernel, {}}}};
-  return Splitter(kernel, std::move(stops), memory, cpu).split();
+  return Splitter(kernel, std::move(stops), memory, cpu)
+      .split(interleave_blocks ? Divergence::Among::kRunOfBlocks : Divergence::Among::kBlock);
 }
 
 }  // namespace gpushim::hostc

@@ -83,8 +83,6 @@ void widen_block(Lanes& lanes, BasicBlock* block, Value* mask);
 // Simplifies the control flow, merges neighbouring accesses and marks the strides.
 void prepare_to_widen(Function& region, const Gang& gang, const Cpu& cpu);
 
-void prefetch_grid_strides(Function& region, const Gang& gang);
-
 struct Cost {
   double total = 0;
   double scattered = 0;  // the part of it that is accesses made lane by lane

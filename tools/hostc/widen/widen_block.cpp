@@ -46,8 +46,6 @@ class BlockWidener {
   // What happens once for the gang, or needs all its lanes at once, cannot be in a lane-by-lane version.
   bool ends_stretch(const Instruction* instruction) const {
     if (is_lane_access(instruction) || lanes_.is_deferred(instruction)) return false;
-    if (const auto* hint = dyn_cast<IntrinsicInst>(instruction); hint && hint->getIntrinsicID() == Intrinsic::prefetch)
-      return false;
     return instruction->isTerminator() || instruction->mayWriteToMemory() || is_sealed_maths(instruction);
   }
 

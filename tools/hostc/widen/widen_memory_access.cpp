@@ -88,7 +88,7 @@ class Access : Shape {
         builder_.CreateAlignedStore(builder_.CreateSelect(row_conditions(row, *step, fields), part, old), address,
                                     alignment);
       } else {
-        store_masked(part, address, row);
+        builder_.CreateMaskedStore(part, address, alignment, row_conditions(row, *step, fields));
       }
     }
   }
@@ -115,36 +115,6 @@ class Access : Shape {
       for (int i = 0; i < std::abs(row_step); ++i) owners.push_back(i < wanted ? lane : -1);
     }
     return lanes_.to_conditions(mask_, element, owners);
-  }
-
-  // AVX2's masked stores are slow on some CPUs, and most registers of a partly active gang are full or empty.
-  void store_masked(Value* part, Value* address, unsigned row) {
-    Value* conditions = row_conditions(row, *step, fields);
-    const int piece = static_cast<int>(lanes_.cpu.vector_bytes / element_bytes);
-    if (getenv("NOPIECE") || lanes_.cpu.has_mask_registers || *step != 1 || columns_ <= piece ||
-        columns_ % piece != 0) {
-      builder_.CreateMaskedStore(part, address, alignment, conditions);
-      return;
-    }
-    for (int first = 0; first < columns_; first += piece) {
-      const auto elements = createSequentialMask(first, piece, 0);
-      Value* own = builder_.CreateShuffleVector(part, elements);
-      const uint32_t all = ((1U << piece) - 1) << (row * columns_ + first);
-      BasicBlock* full = new_block(builder_, "full");
-      BasicBlock* mixed = new_block(builder_, "mixed");
-      BasicBlock* done = new_block(builder_, "stored");
-      SwitchInst* choice = builder_.CreateSwitch(builder_.CreateAnd(mask_, all), mixed);
-      choice->addCase(builder_.getInt32(all), full);
-      choice->addCase(builder_.getInt32(0), done);
-      builder_.SetInsertPoint(full);
-      builder_.CreateAlignedStore(own, offset_by(address, first), alignment);
-      builder_.CreateBr(done);
-      builder_.SetInsertPoint(mixed);
-      builder_.CreateMaskedStore(own, offset_by(address, first), alignment,
-                                 builder_.CreateShuffleVector(conditions, elements));
-      builder_.CreateBr(done);
-      builder_.SetInsertPoint(done);
-    }
   }
 
   Value* load_row(unsigned row, int field, int row_step) {

@@ -198,7 +198,6 @@ void prepare_to_widen(Function& region, const Gang& gang, const Cpu& cpu) {
 
 Function* widen_region(Function& region, const Gang& gang, bool always_full, const Cpu& cpu) {
   prepare_to_widen(region, gang, cpu);
-  prefetch_grid_strides(region, gang);
 
   SmallVector<Type*> parameters(region.getFunctionType()->params());
   parameters.push_back(Type::getInt32Ty(region.getContext()));

@@ -1,0 +1,92 @@
+// gpushim-hostc as the library and `gpushim pack` use it.
+#include "run_hostc.hpp"
+#include "support/program.hpp"
+
+namespace test {
+namespace {
+
+using gpushim::Parameter;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+constexpr std::string_view kBusy = R"(
+  __constant__ double weights[4];
+  __global__ void k(int n, const int* index, double2* x, short* flags) {
+    __shared__ double part[64];
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) {
+      x[i].x = exp(x[index[i]].y) * weights[i % 4] + tanh(x[i].y);
+      if (flags[i] / n > 0) flags[i] = x[i].x;
+    }
+    part[threadIdx.x] = __shfl_down_sync(~0u, x[0].x, n);
+    if (__syncthreads_or(n)) atomicAdd(&x[0].y, part[63 - threadIdx.x]);
+  })";
+
+gpushim::Program compiled(const std::vector<std::string>& options, std::string_view source) {
+  const gpushim::Finished finished = run_hostc(options, source);
+  EXPECT_EQ(finished.errors, "");
+  return gpushim::decode_program(finished.output);
+}
+
+void expect_failure(const std::vector<std::string>& options, std::string_view source, int status, const char* message) {
+  const gpushim::Finished finished = run_hostc(options, source);
+  EXPECT_EQ(exit_status(finished), status);
+  EXPECT_THAT(finished.errors, HasSubstr(message));
+  EXPECT_EQ(finished.output, "");
+}
+
+TEST(Command, DescribesParametersAsCudaLaysThemOut) {
+  const gpushim::Program program = compiled({}, R"(
+    struct Odd { char c[3]; };
+    extern "C" __global__ void k(bool, double, Odd, short, double2, float, int*) {})");
+  ASSERT_EQ(program.kernels.size(), 1U);
+  EXPECT_THAT(program.kernels[0].parameters,
+              ElementsAre(Parameter{0, 1, gpushim::kInteger}, Parameter{8, 8, gpushim::kFloat},
+                          Parameter{16, 3, gpushim::kStruct}, Parameter{20, 2, gpushim::kInteger},
+                          Parameter{32, 16, gpushim::kStruct}, Parameter{48, 4, gpushim::kFloat},
+                          Parameter{56, 8, gpushim::kPointer}));
+}
+
+TEST(Command, NamesInstancesAndVariables) {
+  const gpushim::Program program =
+      compiled({"--kernel=k<int, 2>", "--kernel=k<int, 1 + 1>"},
+               "__device__ int unused; template <class T, int N> __global__ void k(T* x) { *x = N; }");
+  ASSERT_EQ(program.kernels.size(), 1U);
+  EXPECT_THAT(program.kernels[0].expressions, ElementsAre("k<int, 2>", "k<int, 1 + 1>"));
+  EXPECT_THAT(program.globals, ElementsAre("unused"));
+}
+
+TEST(Command, GivesTheSameBytesEachTimeForEveryCpu) {
+  for (const std::string cpu : {"x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4", "aarch64"}) {
+    const std::vector<std::string> options = {"--cpu=" + cpu, "--block=16,4"};
+    const gpushim::Program program = compiled(options, kBusy);
+    EXPECT_EQ(program.target, cpu);
+    EXPECT_TRUE(program == compiled(options, kBusy)) << cpu;
+  }
+}
+
+TEST(Command, RefusesABadCommandLine) {
+  expect_failure({"--blocks=4"}, "", 2, "unknown option '--blocks=4'");
+  expect_failure({"--block=64,32"}, "", 2, "1024 threads");
+  expect_failure({"--block=0"}, "", 2, "--block=0");
+  expect_failure({"--cpu=z80"}, "", 2, "x86-64-v3");
+  expect_failure({"--specialize=k"}, "", 2, "--block");
+}
+
+TEST(Command, RefusesBadInput) {
+  expect_failure({"--name=my file.cu"}, "\n__global__ void k() { oops; }", 1, "my file.cu:2");
+  expect_failure({"--specialize=k", "--block=4"}, "not bitcode", 1, "not a recipe");
+  expect_failure({"--kernel=f"}, "__device__ void f() {}", 1, "--kernel=f is not the name of a kernel");
+  expect_failure({"--kernel=k; int x"}, "__global__ void k() {}", 1, "not the name of a kernel");
+  expect_failure({}, "__device__ int f(int);\n__global__ void k(int* x) { *x = f(1); }", 1,
+                 "kernel.cu:2:34: error: 'f(int)' is not defined");
+  expect_failure({}, "__global__ void k(int* x) {\n*x = __nvvm_read_ptx_sreg_smid(); }", 1, "kernel.cu:2");
+}
+
+TEST(Command, AcceptsWhatNoKernelReaches) {
+  EXPECT_EQ(compiled({}, R"(__device__ void f() { asm("trap;"); } __global__ void k() { if (sizeof(int) == 2) f(); })")
+                .kernels.size(),
+            1U);
+}
+
+}  // namespace
+}  // namespace test
