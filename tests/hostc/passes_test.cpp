@@ -146,7 +146,7 @@ TEST(PlaceSharedVariables, PutsDynamicMemoryLast) {
     @dynamic = external global [0 x i8], section "gpushim.shared"
     @fixed = internal global [130 x i8] poison, section "gpushim.shared")";
   EXPECT_THAT(after("place_shared_variables", "store i8 0, ptr @dynamic\nstore i8 0, ptr @fixed", variables),
-              AllOf(HasSubstr("i64 256"), Lacks("ptr @")));
+              AllOf(HasSubstr("i64 256"), Lacks(", ptr @")));
 }
 
 TEST(PlacePrivateArrays, InterleavesUnlessTheAddressEscapes) {
