@@ -39,13 +39,14 @@ if nvcc.found()
   endif
 endif
 if not meson.is_subproject()
-  subdir('examples/c')
+  subdir('examples')
 endif
 if gtest_dep[0].found() and gtest_dep[1].found() and not meson.is_subproject()
   subdir('tests')
 endif
 if get_option('benchmarks').allowed() and not meson.is_subproject()
   subdir('tools/bench/api')
+  subdir('tools/bench/bindings')
   subdir('tools/bench/host')
   subdir('tools/bench/threads')
   subdir('tools/bench/startup')

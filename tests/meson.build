@@ -26,9 +26,10 @@ subdir('process')
 subdir('toolkit')
 subdir('vendor')
 subdir('host')
+subdir('compile')
+subdir('cpp')
 if has_fortran
   subdir('fortran')
 endif
-subdir('compile')
 subdir('packaging')
 subdir('hostc')

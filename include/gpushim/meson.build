@@ -12,3 +12,5 @@ public_headers = files(
   'stream.h',
 )
 install_headers(public_headers, subdir: 'gpushim')
+install_headers('gpushim.hpp', subdir: 'gpushim')
+install_subdir('cpp', install_dir: get_option('includedir') / 'gpushim')

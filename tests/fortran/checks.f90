@@ -82,13 +82,19 @@ contains
     type(gpushim_module), intent(out) :: module
     character(*), intent(in), optional :: options(:)
     character(4096) :: folder
+    integer :: status
+    if (command_argument_count() > 1) then
+      skipped = " # SKIP this run has no kernels"
+      compiled = .false.
+      return
+    end if
     call get_command_argument(1, folder)
-    call gpushim_module_compile_file(trim(folder) // "/" // file, module, options, stat)
-    compiled = stat == GPUSHIM_OK
-    if (stat == GPUSHIM_ERROR_LIBRARY_MISSING) then
+    call gpushim_module_compile_file(trim(folder) // "/" // file, module, options, status)
+    compiled = status == GPUSHIM_OK
+    if (status == GPUSHIM_ERROR_LIBRARY_MISSING) then
       skipped = " # SKIP the device has no kernel compiler"
     else
-      call gpushim_check(stat)
+      call gpushim_check(status)
     end if
   end function compiled
 

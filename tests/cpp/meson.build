@@ -1,0 +1,14 @@
+cpp_tests = executable(
+  'cpp-tests',
+  'cpp_test.cpp',
+  dependencies: harness_dep,
+  override_options: test_options + ['cpp_std=c++17'],
+)
+test(
+  'cpp',
+  cpp_tests,
+  depends: script_depends,
+  env: compilers_env + {'GPUSHIM_TEST_KERNELS': meson.current_source_dir() / '../fortran'},
+  protocol: 'gtest',
+  timeout: 300,
+)
