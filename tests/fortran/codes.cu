@@ -9,9 +9,9 @@
 
 // Out, in, the integers, then the pointers: swaps the first two dimensions, and moves each plane to its own offset.
 template <class T, int kTile>
-__global__ void __launch_bounds__(256) transpose(T* __restrict__ out, const T* __restrict__ in, int nx, int ny, int nz,
-                                                 int in_plane, int out_row, const int* in_offsets,
-                                                 const int* out_offsets, const int* wanted) {
+__global__ void __launch_bounds__(256)
+    transpose(T* __restrict__ out, const T* __restrict__ in, int nx, int ny, int nz, int in_plane, int out_row,
+              const int* in_offsets, const int* out_offsets, const int* wanted) {
   __shared__ T tile[kTile][kTile + 1];
   const int z = blockIdx.z;
   assert(z < nz);

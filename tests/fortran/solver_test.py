@@ -24,7 +24,9 @@ class Solver(tap.Case):
         for ranks in (1, 2, 4):
             done = self.solve(ranks, 30, 103)  # 30 planes do not divide by 4
             self.assertEqual(len(re.findall("^step", done.stdout, re.MULTILINE)), 5)
-            results.add((self.last("checksum", done), self.last("error", done), (self.folder / "heat.ppm").read_bytes()))
+            results.add(
+                (self.last("checksum", done), self.last("error", done), (self.folder / "heat.ppm").read_bytes())
+            )
         self.assertEqual(len(results), 1)
         picture = results.pop()[2]
         self.assertTrue(picture.startswith(b"P6 510 510 255\n"))

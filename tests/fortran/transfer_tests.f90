@@ -161,7 +161,7 @@ contains
     call x%free()
   contains
     subroutine copy_assumed_size(array)
-      integer, intent(in) :: array(2, *) ! allow(assumed-size)
+      integer, intent(in) :: array(2, *)
       call gpushim_copy(values, array, stat=stat, errmsg=errmsg)
     end subroutine copy_assumed_size
   end subroutine refusals
