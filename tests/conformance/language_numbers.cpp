@@ -89,15 +89,23 @@ TEST_P(Numbers, ConversionsRoundAndSaturate) {
 }
 
 TEST_P(Numbers, ArithmeticAtItsEdges) {
-  check_values({{"in(1 + 0x1p-30) * in(1 - 0x1p-30) - in(1.0)", -0x1p-60},  // fused
-                {"__dmul_rn(in(1 + 0x1p-30), in(1 - 0x1p-30)) - in(1.0)", 0},
+  check_values({{"__dmul_rn(in(1 + 0x1p-30), in(1 - 0x1p-30)) - in(1.0)", 0},
                 {"__fadd_rn(in(1 + 0x1p-20f) * in(1 - 0x1p-20f), in(-1.f))", 0},
                 {"in(0x1p-140f) * in(0.5f)", 0x1p-141},
                 {"in(1.0) / in(0.0)", kInfinity},
                 {"in(-7) / in(2) * 10 + in(-7) % in(2)", -31},
-                {"in(1u) << in(40)", 0},
-                {"in(-8) >> in(40)", -1},
                 {"sizeof(long) * 100 + sizeof(void*) * 10 + sizeof(bool)", 881}});
+}
+
+TEST_P(Numbers, AProductAndASumAreFused) {
+  const auto out = run("__global__ void k(double* x) { x[0] = x[0] * x[1] - x[2]; }", {},
+                       std::vector<double>{1 + 0x1p-30, 1 - 0x1p-30, 1});
+  EXPECT_EQ(out[0], -0x1p-60);
+}
+
+TEST_P(Numbers, WideShiftsClamp) {
+  const auto out = run("__global__ void k(int* x) { x[0] <<= x[2]; x[1] >>= x[2]; }", {}, std::vector<int>{1, -8, 40});
+  EXPECT_EQ(out, (std::vector<int>{0, -1, 40}));
 }
 
 TEST_P(Numbers, DivisionByZeroDoesNotStopTheKernel) {

@@ -1,4 +1,4 @@
-// Generated kernels against the answers that an NVIDIA H100 gave.
+// Generated kernels against the answers that an NVIDIA H200 gave.
 //
 // GPUSHIM_TEST_SEEDS='FIRST LAST' chooses the seeds. After a change to the generator, run this test on a GPU with
 // GPUSHIM_TEST_RECORD=FILE, and make that file the new random_answers.txt.

@@ -181,7 +181,7 @@ TEST_P(Fences, LetABlockWaitForAnEarlierOne) {
       if (threadIdx.x != 0) return;
       const int ticket = atomicAdd(out, 1) + 1;
       int before = 0;
-      while (ticket > 1 && (before = __ldcv(out + ticket - 1)) == 0) {}
+      while (ticket > 1 && (before = ((volatile int*)out)[ticket - 1]) == 0) {}
       __threadfence();
       atomicExch(out + ticket, before + ticket);
     })",

@@ -44,3 +44,4 @@ language = executable(
   include_directories: private_includes,
   override_options: test_options,
 )
+test('language', language, protocol: 'gtest', timeout: 1200)

@@ -79,7 +79,9 @@ struct identity {
   }
 GPUSHIM_LOAD(__ldg)
 GPUSHIM_LOAD(__ldca)
+GPUSHIM_LOAD(__ldcg)
 GPUSHIM_LOAD(__ldcs)
+GPUSHIM_LOAD(__ldcv)
 GPUSHIM_LOAD(__ldlu)
 GPUSHIM_STORE(__stwb)
 GPUSHIM_STORE(__stcg)
@@ -87,14 +89,3 @@ GPUSHIM_STORE(__stcs)
 GPUSHIM_STORE(__stwt)
 #undef GPUSHIM_LOAD
 #undef GPUSHIM_STORE
-
-// These two pass by a GPU's first cache, so programs poll with them.
-template <class T>
-GPUSHIM_INLINE T __ldcv(const T* address) {
-  __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  return *address;
-}
-template <class T>
-GPUSHIM_INLINE T __ldcg(const T* address) {
-  return __ldcv(address);
-}
