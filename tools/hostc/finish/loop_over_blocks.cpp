@@ -339,6 +339,10 @@ Entry loop_over_blocks(const Function& kernel, const WidenedKernel& widened) {
   Function* run = new_function(module, builder.getVoidTy(),
                                {builder.getPtrTy(), builder.getInt64Ty(), builder.getInt64Ty(), builder.getPtrTy()},
                                kernel.getName() + ".run");
+  if (widened.gang.compact) {
+    run->addFnAttr(Attribute::OptimizeNone);
+    run->addFnAttr(Attribute::NoInline);
+  }
   run->addParamAttr(3, Attribute::NoAlias);
   run->addParamAttr(3, Attribute::getWithAlignment(module.getContext(), Align(GPUSHIM_HOST_SCRATCH_ALIGNMENT)));
   BlockLoop(run, kernel, widened).emit(run->getArg(1), run->getArg(2));

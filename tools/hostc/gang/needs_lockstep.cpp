@@ -3,7 +3,7 @@
 //
 //   tile[t] = x;
 //   y = tile[31 - t];
-#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/ADT/SmallSet.h>
 
 #include "gang/gang.hpp"
 #include "primitives.hpp"
@@ -66,7 +66,15 @@ bool needs_lockstep(Function& kernel) {
     if (is_warp_operation(&instruction) || instruction.isVolatile()) return true;
     if (auto objects = exchange_objects(instruction); !objects.empty()) accesses[&instruction] = std::move(objects);
   }
-  return any_of(accesses, [&](const auto& entry) { return conflicts_before_barrier(entry.first, accesses); });
+  // Most arrays are only read or only written, and need no search.
+  DenseMap<const Value*, SmallSet<unsigned, 4>> kinds;
+  for (const auto& [access, objects] : accesses) {
+    for (const Value* object : objects) kinds[object].insert(access->getOpcode());
+  }
+  return any_of(accesses, [&](const auto& entry) {
+    return any_of(entry.second, [&](const Value* object) { return kinds[object].size() > 1; }) &&
+           conflicts_before_barrier(entry.first, accesses);
+  });
 }
 
 }  // namespace gpushim::hostc

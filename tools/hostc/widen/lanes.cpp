@@ -1,5 +1,6 @@
 #include "widen/lanes.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/VectorUtils.h>
 
 namespace gpushim::hostc {
@@ -62,9 +63,13 @@ void Lanes::defer(Value* value) {
 }
 
 bool Lanes::is_needed_outside(const Value* value, const SmallPtrSetImpl<const User*>& inside) const {
-  return any_of(value->users(), [&](const User* user) {
-    return !inside.contains(user) || ((is_deferred(user) || is_address_step(user)) && is_needed_outside(user, inside));
-  });
+  SmallSetVector<const User*, 8> users(value->user_begin(), value->user_end());
+  for (size_t i = 0; i < users.size(); ++i) {
+    const User* user = users[i];
+    if (!inside.contains(user)) return true;
+    if (is_deferred(user) || is_address_step(user)) users.insert(user->user_begin(), user->user_end());
+  }
+  return false;
 }
 
 Value* Lanes::scalar(Value* uniform) const {

@@ -50,10 +50,15 @@ class BlockWidener {
   }
 
   bool can_hoist(Value* value, const Instruction* start) const {
-    auto* instruction = dyn_cast<Instruction>(value);
-    if (!instruction || instruction->getParent() != start->getParent() || instruction->comesBefore(start)) return true;
-    return !lanes_.varies(value) && is_pure(instruction) &&
-           all_of(instruction->operand_values(), [&](Value* operand) { return can_hoist(operand, start); });
+    SmallSetVector<Value*, 8> needed;
+    needed.insert(value);
+    for (size_t i = 0; i < needed.size(); ++i) {
+      auto* instruction = dyn_cast<Instruction>(needed[i]);
+      if (!instruction || instruction->getParent() != start->getParent() || instruction->comesBefore(start)) continue;
+      if (lanes_.varies(instruction) || !is_pure(instruction)) return false;
+      needed.insert(instruction->value_op_begin(), instruction->value_op_end());
+    }
+    return true;
   }
 
   // Emits a scalar ahead of the stretch that begins at `start`.
