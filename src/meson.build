@@ -19,7 +19,7 @@ core_lib = static_library(
   backend_sources,
   core_sources,
   cpp_args: private_args,
-  dependencies: [support_dep, standard_headers_dep],
+  dependencies: [support_dep, standard_headers_dep, msgpack_dep],
   gnu_symbol_visibility: 'inlineshidden',
 )
 core_dep = declare_dependency(link_with: core_lib, dependencies: [support_dep, standard_headers_dep])

@@ -28,6 +28,7 @@ subdir('vendor')
 subdir('host')
 subdir('compile')
 subdir('cpp')
+subdir('hip')
 if has_fortran
   subdir('fortran')
 endif

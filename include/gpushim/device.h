@@ -64,7 +64,7 @@ enum {
   GPUSHIM_DEVICE_COMPUTE_MAJOR = 1,
   GPUSHIM_DEVICE_COMPUTE_MINOR = 2,
   GPUSHIM_DEVICE_PROCESSORS = 3, /* multiprocessors, compute units or CPU threads */
-  GPUSHIM_DEVICE_WARP_SIZE = 4,
+  GPUSHIM_DEVICE_WARP_SIZE = 4,  /* warpSize in kernels: 32 on every device */
   GPUSHIM_DEVICE_MAX_THREADS_PER_BLOCK = 5,
   GPUSHIM_DEVICE_MAX_THREADS_PER_PROCESSOR = 6,
   GPUSHIM_DEVICE_MAX_BLOCK_X = 7,
@@ -87,7 +87,8 @@ enum {
   GPUSHIM_DEVICE_PCI_DOMAIN = 24,
   GPUSHIM_DEVICE_PCI_BUS = 25,
   GPUSHIM_DEVICE_PCI_DEVICE = 26,
-  GPUSHIM_DEVICE_DRIVER_VERSION = 27 /* as the vendor counts it: 12040 for CUDA 12.4 */
+  GPUSHIM_DEVICE_DRIVER_VERSION = 27, /* as the vendor counts it: 12040 for CUDA 12.4 */
+  GPUSHIM_DEVICE_WAVEFRONT_SIZE = 28  /* lanes that the hardware runs together: 64 on some AMD GPUs, else 32 */
 };
 
 /* One of the above; 0 where it has no meaning for the device. Makes no context. */

@@ -73,7 +73,7 @@ gpushim_status gpushim_device_summary(int device, const char** summary) {
 
 gpushim_status gpushim_device_get_attribute(int device, gpushim_device_attribute attribute, int64_t* value) {
   return enter(__func__, [&] {
-    one_of(attribute, 0, GPUSHIM_DEVICE_DRIVER_VERSION, "attribute");
+    one_of(attribute, 0, GPUSHIM_DEVICE_WAVEFRONT_SIZE, "attribute");
     *required(value, "value") = Runtime::get().context(device).device().attribute(attribute);
   });
 }

@@ -1,6 +1,7 @@
 #include "compile/compiler.hpp"
 
 #include "compile/cache.hpp"
+#include "compile/hiprtc.hpp"
 #include "compile/hostc.hpp"
 #include "compile/includes.hpp"
 #include "compile/nvrtc.hpp"
@@ -42,8 +43,8 @@ Compiled run(Compiler& compiler, const std::string& source, const Options& optio
 
 std::unique_ptr<Compiler> find_compiler(const Target& target, Attempts& attempts) {
   if (target.backend == GPUSHIM_BACKEND_CUDA) return find_nvrtc(target, attempts);
-  if (target.backend == GPUSHIM_BACKEND_HOST) return find_hostc(target, attempts);
-  fail(GPUSHIM_ERROR_LIBRARY_MISSING, "this build has no compiler for ", target.architecture);
+  if (target.backend == GPUSHIM_BACKEND_HIP) return find_hiprtc(target, attempts);
+  return find_hostc(target, attempts);
 }
 
 Compiled compile(const std::string& source, const Options& options, const Target& target) {

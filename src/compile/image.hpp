@@ -18,5 +18,7 @@ Program read_image(std::string image);
 Program describe_ptx(std::string_view ptx);
 Program describe_cubin(std::string_view cubin);
 Program describe_fatbin(std::string_view fatbin);
+Program describe_code_object(std::string_view code);
+Program describe_offload_bundle(std::string_view bundle);
 
 }  // namespace gpushim

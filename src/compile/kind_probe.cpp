@@ -12,6 +12,7 @@ namespace gpushim {
 namespace {
 
 constexpr std::size_t kLongestHead = 1024;
+constexpr std::string_view kSymbolPrefix = "_ZN13gpushim_probeILi";
 
 // The name in `__global__ void __launch_bounds__(64) name(`; empty if that is not what `head` starts with.
 std::string_view declared_name(std::string_view head) {
@@ -64,16 +65,20 @@ std::string KindProbe::appendix() const {
 }
 
 void KindProbe::apply(std::string_view ptx, Program& program) const {
-  constexpr std::string_view kPrefix = ".func _ZN13gpushim_probeILi";
-  for (std::size_t at = ptx.find(kPrefix); at != std::string_view::npos; at = ptx.find(kPrefix, at + 1)) {
-    std::size_t index = names_.size();
-    std::from_chars(ptx.data() + at + kPrefix.size(), ptx.data() + ptx.size(), index);
-    if (index >= names_.size()) continue;
-    const auto kernel = std::ranges::find(program.kernels, names_[index], &KernelInfo::symbol);
+  const std::string definition = text(".func ", kSymbolPrefix);
+  for (std::size_t at = ptx.find(definition); at != std::string_view::npos; at = ptx.find(definition, at + 1)) {
     const std::size_t begin = ptx.find('_', at);
-    const std::string symbol(ptx.substr(begin, ptx.find_first_of("(\n", begin) - begin));
-    if (kernel != program.kernels.end()) narrow_kinds(kernel->parameters, symbol);
+    apply_symbol(ptx.substr(begin, ptx.find_first_of("(\n", begin) - begin), program);
   }
+}
+
+void KindProbe::apply_symbol(std::string_view symbol, Program& program) const {
+  if (!symbol.starts_with(kSymbolPrefix)) return;
+  std::size_t index = names_.size();
+  std::from_chars(symbol.data() + kSymbolPrefix.size(), symbol.data() + symbol.size(), index);
+  if (index >= names_.size()) return;
+  const auto kernel = std::ranges::find(program.kernels, names_[index], &KernelInfo::symbol);
+  if (kernel != program.kernels.end()) narrow_kinds(kernel->parameters, std::string(symbol));
 }
 
 }  // namespace gpushim

@@ -20,6 +20,9 @@ class KindProbe {
   // Narrows the kinds of the program's parameters, from the PTX of the source with its appendix.
   void apply(std::string_view ptx, Program& program) const;
 
+  // The same from one function's symbol, which need not be a probe's.
+  void apply_symbol(std::string_view symbol, Program& program) const;
+
  private:
   std::vector<std::string> names_;
 };

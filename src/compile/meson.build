@@ -30,11 +30,14 @@ compile_sources = files(
   'bundle.cpp',
   'cache.cpp',
   'cache_folder.cpp',
+  'code_object.cpp',
   'compiler.cpp',
   'cubin.cpp',
   'directives.cpp',
   'elf.cpp',
   'fatbin.cpp',
+  'hiprtc.cpp',
+  'hiprtc_library.cpp',
   'hostc.cpp',
   'image.cpp',
   'includes.cpp',
@@ -44,5 +47,25 @@ compile_sources = files(
   'nvrtc_library.cpp',
   'options.cpp',
   'ptx.cpp',
+  'rtc.cpp',
   'targets.cpp',
 )
+# Joined in this order. The host compiler has the files in intrinsics/ built in too.
+compile_sources += custom_target(
+  input: files(
+    'hip_prelude/macros.h',
+    'hip_prelude/wavefront.h',
+    'intrinsics/integers.h',
+    'intrinsics/rounding.h',
+    'intrinsics/warp.h',
+    'hip_prelude/library.h',
+  ),
+  output: 'hip_prelude_files.cpp',
+  command: [embed, '@OUTPUT@', 'hip_prelude_files', '@INPUT@'],
+)
+
+# Header-only. Its package has no pkg-config file, and names its CMake one differently from release to release.
+msgpack_dep = declare_dependency()
+if not cpp.has_header('msgpack/unpack.hpp')
+  msgpack_dep = dependency('msgpack-cxx')
+endif

@@ -31,11 +31,8 @@ struct Demangled {
 };
 
 Demangled demangle(const std::string& symbol) {
-  if (!symbol.starts_with("_Z") || symbol.size() > kLongestMangled) return {symbol, ""};
-  const std::unique_ptr<char, void (*)(void*)> whole(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
-                                                     std::free);
-  if (!whole) return {symbol, ""};
-  std::string name = whole.get();
+  std::string name = demangled(symbol);
+  if (name == symbol) return {symbol, ""};
   // Namespaces that the source does not have: unnamed ones, and the one that NVIDIA puts static variables in.
   for (const char* hidden : {"(anonymous namespace)", "_INTERNAL_"}) {
     for (std::size_t at = name.find(hidden); at != std::string::npos; at = name.find(hidden, at)) {
@@ -66,11 +63,18 @@ std::uint8_t kinds_of(std::string type) {
 
 }  // namespace
 
+std::string demangled(const std::string& symbol) {
+  if (!symbol.starts_with("_Z") || symbol.size() > kLongestMangled) return symbol;
+  const std::unique_ptr<char, void (*)(void*)> whole(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
+                                                     std::free);
+  return whole ? whole.get() : symbol;
+}
+
 std::string source_name(const std::string& symbol) { return demangle(symbol).name; }
 
 std::string signature(const std::string& symbol) {
-  const Demangled demangled = demangle(symbol);
-  return demangled.name + demangled.parameters;
+  const Demangled parts = demangle(symbol);
+  return parts.name + parts.parameters;
 }
 
 void narrow_kinds(std::vector<Parameter>& parameters, const std::string& symbol) {

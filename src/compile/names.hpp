@@ -8,6 +8,9 @@
 
 namespace gpushim {
 
+// All that the demangler makes of it; the symbol itself if that is nothing.
+std::string demangled(const std::string& symbol);
+
 // "ns::scale<float>" and "ns::scale<float>(int, float*)". An unmangled symbol stays as it is.
 std::string source_name(const std::string& symbol);
 std::string signature(const std::string& symbol);

@@ -8,92 +8,11 @@
 #include "compile/standard_headers.hpp"
 #include "compile/targets.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
 
 namespace gpushim {
 namespace {
 
 constexpr int kNewestMajor = 14;
-constexpr int kOutOfMemory = 1;
-
-constexpr const char* kMacroHeader = "command-line";
-
-// With -D, a macro such as T or N would also rewrite the header that NVRTC has built in.
-std::string macro_header(const Options& options) {
-  std::string lines;
-  for (const std::string& macro : options.macros) {
-    const std::size_t equals = std::min(macro.find('='), macro.size());
-    const std::string name = macro.substr(2, equals - 2);
-    lines += text("#undef ", name.substr(0, name.find('(')), "\n");
-    // The empty line takes the continuation of a value that ends in a backslash.
-    if (macro[1] == 'D')
-      lines += text("#define ", name, " ", equals < macro.size() ? macro.substr(equals + 1) : "1", "\n\n");
-  }
-  return lines;
-}
-
-// One nvrtcProgram.
-class Compilation {
- public:
-  Compilation(const NvrtcLibrary& nvrtc, const std::string& source, const Options& options) : nvrtc_(nvrtc) {
-    const std::string macros = macro_header(options);
-    std::vector<const char*> names = {kMacroHeader};
-    std::vector<const char*> contents = {macros.c_str()};
-    for (const EmbeddedFile& header : standard_headers()) {
-      // NVRTC looks at headers in memory first, so leave out those that the user has a file for.
-      const auto has_it = [&](const std::string& folder) { return exists(text(folder, "/", header.name)); };
-      if (std::ranges::any_of(options.folders, has_it)) continue;
-      names.push_back(header.name.data());         // NOLINT(bugprone-suspicious-stringview-data-usage)
-      contents.push_back(header.contents.data());  // NOLINT(bugprone-suspicious-stringview-data-usage)
-    }
-    check(nvrtc.create(&program_, source.c_str(), options.file_name().c_str(), static_cast<int>(names.size()),
-                       contents.data(), names.data()));
-  }
-  ~Compilation() { nvrtc_.destroy(&program_); }
-  Compilation(const Compilation&) = delete;
-  Compilation& operator=(const Compilation&) = delete;
-
-  void add_name(const std::string& expression) { check(nvrtc_.add_name(program_, expression.c_str())); }
-
-  int run(const std::vector<std::string>& flags) {
-    std::vector<const char*> pointers;
-    pointers.reserve(flags.size());
-    for (const std::string& flag : flags) pointers.push_back(flag.c_str());
-    return nvrtc_.compile(program_, static_cast<int>(pointers.size()), pointers.data());
-  }
-
-  std::string symbol(const std::string& expression) const {
-    const char* name = nullptr;
-    check(nvrtc_.lowered_name(program_, expression.c_str(), &name));
-    return name;
-  }
-
-  std::string cubin() const { return output(nvrtc_.code_size, nvrtc_.code); }
-  std::string ptx() const { return output(nvrtc_.ptx_size, nvrtc_.ptx); }
-  std::string log() const {
-    std::string log = output(nvrtc_.log_size, nvrtc_.log);
-    log.erase(log.find_last_not_of(std::string_view("\n\0", 2)) + 1);
-    return log;
-  }
-
- private:
-  static void check(int result) {
-    if (result == 0) return;
-    fail(result == kOutOfMemory ? GPUSHIM_ERROR_OUT_OF_MEMORY : GPUSHIM_ERROR_VENDOR, "NVRTC failed with code ",
-         result);
-  }
-
-  std::string output(int (*get_size)(void*, std::size_t*), int (*get)(void*, char*)) const {
-    std::size_t size = 0;
-    check(get_size(program_, &size));
-    std::string bytes(size, '\0');
-    if (size > 0) check(get(program_, bytes.data()));
-    return bytes;
-  }
-
-  const NvrtcLibrary& nvrtc_;
-  void* program_ = nullptr;
-};
 
 class Nvrtc final : public Compiler {
  public:
@@ -108,27 +27,30 @@ class Nvrtc final : public Compiler {
 
   Compiled compile(const std::string& source, const Options& options) override {
     const KindProbe probe(source);
-    std::optional<Compilation> attempt;
+    const NvrtcLibrary& nvrtc = load_nvrtc(nvrtc_.path);
+    std::optional<RtcProgram> attempt;
     const auto run = [&](const std::string& code) {
-      attempt.emplace(load_nvrtc(nvrtc_.path), code, options);
-      for (const std::string& expression : options.kernels) attempt->add_name(expression);
-      return attempt->run(flags(options));
+      attempt.emplace(nvrtc, code, options.file_name(), standard_headers(), options);
+      for (const std::string& expression : options.kernels) attempt->call(nvrtc.add_name, expression.c_str());
+      return attempt->compile(flags(options));
     };
     const std::string appendix = probe.appendix();
     int result = run(source + appendix);
     if (result != 0 && !appendix.empty()) result = run(source);
-    const Compilation& compilation = *attempt;
+    const RtcProgram& compilation = *attempt;
     if (result != 0) {
       fail(GPUSHIM_ERROR_COMPILE_FAILED, description(), " could not compile ", options.file_name(), " for ",
            architecture_, " (code ", result, "):\n", compilation.log());
     }
     // The PTX tells floats from integers, which the cubin does not.
-    Program program = read_image(compilation.ptx());
+    Program program = read_image(compilation.output(nvrtc.ptx_size, nvrtc.ptx));
     probe.apply(program.image, program);
     program.target = architecture_;
-    if (architecture_.starts_with("sm_")) program.image = compilation.cubin();
+    if (architecture_.starts_with("sm_")) program.image = compilation.code();
     for (const std::string& expression : options.kernels) {
-      const auto kernel = std::ranges::find(program.kernels, compilation.symbol(expression), &KernelInfo::symbol);
+      const char* symbol = nullptr;
+      compilation.call(nvrtc.lowered_name, expression.c_str(), &symbol);
+      const auto kernel = std::ranges::find(program.kernels, symbol, &KernelInfo::symbol);
       if (kernel == program.kernels.end()) {
         fail(GPUSHIM_ERROR_COMPILE_FAILED, "--kernel=", expression, " does not name a kernel");
       }

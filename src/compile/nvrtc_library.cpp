@@ -1,9 +1,7 @@
 #include "compile/nvrtc_library.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
-#include <memory>
 
 #include "compile/cache.hpp"
 #include "support/bytes.hpp"
@@ -53,13 +51,11 @@ std::vector<std::string> installed_folders() {
   return paths;
 }
 
-std::string real_folder(const std::string& path) {
-  const std::unique_ptr<char, void (*)(void*)> real(realpath(path.c_str(), nullptr), std::free);
-  return folder_of(real ? real.get() : path);
-}
+std::string real_folder(const std::string& path) { return folder_of(real_path(path)); }
 
 NvrtcLibrary bind(const Library& library) {
   NvrtcLibrary nvrtc;
+  nvrtc.bind(library, GPUSHIM_BACKEND_CUDA);
 #define GPUSHIM_FUNCTION(member, required, symbol, parameters) library.resolve(nvrtc.member, #symbol, required);
 #include "compile/nvrtc_functions.def"
 #undef GPUSHIM_FUNCTION

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "compile/rtc.hpp"
 #include "support/function_ref.hpp"
 #include "support/library.hpp"
 
@@ -19,7 +20,7 @@ struct NvrtcFacts {
   std::vector<int> known_architectures;  // 90 for sm_90, in rising order
 };
 
-struct NvrtcLibrary : NvrtcFacts {
+struct NvrtcLibrary : NvrtcFacts, RtcApi {
   // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define GPUSHIM_FUNCTION(member, required, symbol, parameters) int(*member) parameters = nullptr;
 #include "compile/nvrtc_functions.def"

@@ -61,6 +61,9 @@ const std::string& Context::summary() {
     add("L2 cache", readable_bytes(count(GPUSHIM_DEVICE_L2_BYTES)));
   }
   add("warp", count(GPUSHIM_DEVICE_WARP_SIZE), " lanes");
+  if (count(GPUSHIM_DEVICE_WAVEFRONT_SIZE) != count(GPUSHIM_DEVICE_WARP_SIZE)) {
+    add("wavefront", count(GPUSHIM_DEVICE_WAVEFRONT_SIZE), " lanes");
+  }
   add("largest block", count(GPUSHIM_DEVICE_MAX_THREADS_PER_BLOCK), " threads, within ", limits.block);
   add("largest grid", limits.grid);
   add("shared memory", readable_bytes(limits.shared_bytes), " for a block");

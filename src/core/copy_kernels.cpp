@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compile/compiler.hpp"
 #include "compile/image.hpp"
 #include "core/context.hpp"
 #include "support/embedded.hpp"
@@ -14,6 +15,14 @@ namespace {
 
 constexpr std::uint32_t kThreads = 256;
 constexpr std::size_t kMaxBlocks = 65535;
+
+// AMD has no portable form like PTX, but its runtime always comes with a compiler.
+Program program_for(const Target& target) {
+  const auto files = copy_kernel_files();
+  if (target.backend == GPUSHIM_BACKEND_CUDA) return read_image(std::string(files[0].contents));
+  const Options options{.name = std::string(files[1].name), .macros = {"-DGPUSHIM_DEVICE_CODE"}};
+  return compile(std::string(files[1].contents), options, target).program;
+}
 
 template <class Argument>
 void run(backend::Kernel& kernel, const Argument& argument, std::size_t words, backend::NativeStream stream) {
@@ -28,7 +37,7 @@ const CopyKernels::Loaded& CopyKernels::loaded() {
   const std::scoped_lock lock(mutex_);
   if (loaded_) return *loaded_;
   Loaded fresh;
-  fresh.module = context_.device().load(read_image(std::string(copy_kernel_files().front().contents)));
+  fresh.module = context_.device().load(program_for(context_.device().target()));
   for (const KernelInfo& info : fresh.module->program().kernels) {
     (info.symbol == "gpushim_copy_section" ? fresh.copy : fresh.fill) = fresh.module->kernel(info);
   }

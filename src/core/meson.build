@@ -19,7 +19,7 @@ core_sources = files(
   'transfer.cpp',
 )
 core_sources += custom_target(
-  input: 'copy_kernels.ptx',
+  input: ['copy_kernels.ptx', 'copy_kernels.cuh'],
   output: 'copy_kernel_files.cpp',
   command: [embed, '@OUTPUT@', 'copy_kernel_files', '@INPUT@'],
 )

@@ -1,6 +1,7 @@
 #include "core/runtime.hpp"
 
 #include "backends/cuda/cuda.hpp"
+#include "backends/hip/hip.hpp"
 #include "backends/host/host.hpp"
 #include "compile/hostc.hpp"
 #include "support/log.hpp"
@@ -16,9 +17,9 @@ bool satisfies(gpushim_backend backend, gpushim_backend wanted) {
          (wanted == GPUSHIM_BACKEND_GPU && backend != GPUSHIM_BACKEND_HOST);
 }
 
-backend::Probe run_probe(gpushim_backend backend, Attempts& attempts) {
+backend::Probe run_probe(gpushim_backend backend, bool by_name, Attempts& attempts) {
   if (backend == GPUSHIM_BACKEND_CUDA) return cuda::probe(attempts);
-  if (backend == GPUSHIM_BACKEND_HIP) return {.status = GPUSHIM_ERROR_UNSUPPORTED, .reason = "not in this version"};
+  if (backend == GPUSHIM_BACKEND_HIP) return hip::probe(by_name, attempts);
   return {.reason = "the CPU cores"};
 }
 
@@ -29,11 +30,11 @@ const char* backend_name(gpushim_backend backend) {
   return kNames.at(static_cast<std::size_t>(backend));
 }
 
-const backend::Probe& Runtime::probe(gpushim_backend backend) {
+const backend::Probe& Runtime::probe(gpushim_backend backend, bool by_name) {
   auto& known = outcomes_.at(static_cast<std::size_t>(backend));
   if (!known) {
     auto outcome = std::make_unique<Outcome>();
-    outcome->probe = run_probe(backend, outcome->attempts);
+    outcome->probe = run_probe(backend, by_name, outcome->attempts);
     known = std::move(outcome);
     log(GPUSHIM_LOG_INFO, backend_name(backend), ": ", known->probe.reason);
   }
@@ -46,7 +47,7 @@ gpushim_backend Runtime::choose(gpushim_backend wanted) {
   bool gpu_unusable = false;
   for (const gpushim_backend backend : kGpuBackends) {
     if (!satisfies(backend, wanted)) continue;
-    const backend::Probe& found = probe(backend);
+    const backend::Probe& found = probe(backend, wanted == backend);
     if (found.driver) return backend;
     if (status == GPUSHIM_OK || (found.gpu_unusable && !gpu_unusable)) status = found.status;
     gpu_unusable |= found.gpu_unusable;

@@ -47,7 +47,7 @@ class Runtime {
 
  private:
   gpushim_backend choose(gpushim_backend wanted);
-  const backend::Probe& probe(gpushim_backend backend);
+  const backend::Probe& probe(gpushim_backend backend, bool by_name = false);
   int default_device();
   Context& open(std::atomic<Context*>& place, int number);
 

@@ -42,6 +42,9 @@ bool write_all(const Descriptor& file, std::string_view contents);
 
 bool exists(const std::string& path);
 
+// With links resolved; as it is if there is no such file.
+std::string real_path(const std::string& path);
+
 // All before the last slash; "." if there is none.
 std::string folder_of(const std::string& path);
 

@@ -13,6 +13,7 @@ support_lib = static_library(
   'mutex.cpp',
   'process.cpp',
   'program.cpp',
+  'rocm.cpp',
   'settings.cpp',
   'text.cpp',
   'workers.cpp',

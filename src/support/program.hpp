@@ -43,6 +43,9 @@ struct Program {
   bool operator==(const Program&) const = default;
 };
 
+// What hipcc --genco puts before its code objects.
+inline constexpr std::string_view kOffloadBundleMagic = "__CLANG_OFFLOAD_BUNDLE__";
+
 // The one stored form of a program, shared by the host compiler's answer, the cache and bundles.
 std::string encode(const Program& program);
 Program decode_program(std::string_view bytes);

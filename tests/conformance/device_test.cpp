@@ -18,9 +18,10 @@ TEST_P(Devices, HaveANameAndASummary) {
 }
 
 TEST_P(Devices, AnswerEveryAttribute) {
-  for (int which = 0; which <= GPUSHIM_DEVICE_DRIVER_VERSION; ++which) EXPECT_GE(attribute(which), 0) << which;
+  for (int which = 0; which <= GPUSHIM_DEVICE_WAVEFRONT_SIZE; ++which) EXPECT_GE(attribute(which), 0) << which;
   EXPECT_EQ(on_gpu(), GetParam() != GPUSHIM_DEVICE_HOST);
-  EXPECT_THAT(attribute(GPUSHIM_DEVICE_WARP_SIZE), testing::AnyOf(32, 64));
+  EXPECT_EQ(attribute(GPUSHIM_DEVICE_WARP_SIZE), 32);
+  EXPECT_THAT(attribute(GPUSHIM_DEVICE_WAVEFRONT_SIZE), testing::AnyOf(32, 64));
   EXPECT_EQ(attribute(GPUSHIM_DEVICE_MAX_THREADS_PER_BLOCK), 1024);
   EXPECT_GE(attribute(GPUSHIM_DEVICE_MAX_SHARED_BYTES), 48 * 1024);
   std::int64_t value = 0;

@@ -70,7 +70,8 @@ std::vector<Target> add_devices(Report& report, Runtime& runtime) {
                                       {"target", target.architecture},
                                       {"memory_bytes", device.attribute(GPUSHIM_DEVICE_MEMORY_BYTES)},
                                       {"processors", device.attribute(GPUSHIM_DEVICE_PROCESSORS)},
-                                      {"warp_size", device.attribute(GPUSHIM_DEVICE_WARP_SIZE)}});
+                                      {"warp_size", device.attribute(GPUSHIM_DEVICE_WARP_SIZE)},
+                                      {"wavefront_size", device.attribute(GPUSHIM_DEVICE_WAVEFRONT_SIZE)}});
     const auto same = [&](const Target& other) { return other.architecture == target.architecture; };
     if (context.is_gpu() && std::ranges::none_of(targets, same)) targets.push_back(target);
   };

@@ -112,7 +112,7 @@ class Driver final : public gpu::Driver {
 
   std::unique_ptr<backend::Device> open(int device) override { return std::make_unique<Device>(*this, own_, device); }
 
-  bool is_chosen(void* current) const override { return current != nullptr; }
+  bool is_chosen(void* current) override { return current != nullptr; }
 
   std::optional<int> current_device() override {
     int device = 0;

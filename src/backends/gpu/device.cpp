@@ -50,6 +50,7 @@ std::int64_t Device::attribute(gpushim_device_attribute attribute) {
 #include "backends/gpu/attributes.def"
 #undef GPUSHIM_ATTRIBUTE
     case GPUSHIM_DEVICE_IS_GPU: return 1;
+    case GPUSHIM_DEVICE_WARP_SIZE: return 32;
     case GPUSHIM_DEVICE_DRIVER_VERSION: return driver_.version();
     case GPUSHIM_DEVICE_MEMORY_BYTES: {
       std::size_t bytes = 0;

@@ -22,7 +22,7 @@ class Device : public backend::Device, protected backend::CopyEngine {
 
   void* allocate(gpushim_memory_kind kind, std::size_t bytes, gpushim_attach attach) final;
   void release(gpushim_memory_kind kind, std::span<std::byte> block) final;
-  void pin(std::span<std::byte> block) final;
+  void pin(std::span<std::byte> block) override;
   void unpin(void* address) final;
   void attach(void* address, gpushim_attach attach, backend::NativeStream stream) final;
   void prefetch(std::span<const std::byte> range, int device, backend::NativeStream stream) final;

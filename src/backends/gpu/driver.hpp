@@ -29,7 +29,7 @@ class Driver : public backend::Driver {
   virtual Error explain(int result, const char* function) const;
 
   // Whether the calling thread's current context is one that the program chose, which must then be left as it is.
-  virtual bool is_chosen(void* current) const = 0;
+  virtual bool is_chosen(void* current) = 0;
 
   // Starts the driver, and says what came of it.
   static backend::Probe probe(std::unique_ptr<Driver> driver, Attempts& attempts);

@@ -1,10 +1,21 @@
 #include "backends/gpu/module.hpp"
 
+#include <elf.h>
+
 #include <array>
 
+#include "support/bytes.hpp"
 #include "support/log.hpp"
 
 namespace gpushim::gpu {
+namespace {
+
+bool is_for_amd(std::string_view image) {
+  return image.starts_with(kOffloadBundleMagic) ||
+         (image.starts_with(ELFMAG) && Reader(image, "the image").at<Elf64_Ehdr>(0).e_machine == EM_AMDGPU);
+}
+
+}  // namespace
 
 Kernel::Kernel(Device& device, void* function, const KernelInfo& info)
     : device_(device),
@@ -55,6 +66,12 @@ std::uint32_t Kernel::suggest_block(std::size_t shared_bytes) {
 }
 
 Module::Module(Device& device, Program program) : device_(device), program_(std::move(program)) {
+  // Neither driver checks an image before it reads it.
+  const bool is_amd = is_for_amd(program_.image);
+  if (const Target target = device.target(); is_amd != (target.backend == GPUSHIM_BACKEND_HIP)) {
+    fail(GPUSHIM_ERROR_INVALID_IMAGE, "the image is for ", is_amd ? "an AMD" : "an NVIDIA", " GPU, and the device is ",
+         target.architecture, "; a bundle from gpushim pack can hold code for both");
+  }
   std::array<char, 4096> log{};
   std::array options = {kJitErrorLog, kJitErrorLogBytes};
   std::array<void*, 2> values = {log.data(), reinterpret_cast<void*>(log.size() - 1)};

@@ -72,7 +72,8 @@ class Device final : public backend::Device {
     switch (attribute) {
       case GPUSHIM_DEVICE_COMPUTE_MAJOR: return 7;  // as __CUDA_ARCH__ says
       case GPUSHIM_DEVICE_PROCESSORS: return thread_count();
-      case GPUSHIM_DEVICE_WARP_SIZE: return 32;
+      case GPUSHIM_DEVICE_WARP_SIZE:
+      case GPUSHIM_DEVICE_WAVEFRONT_SIZE: return 32;
       case GPUSHIM_DEVICE_MAX_THREADS_PER_BLOCK:
       case GPUSHIM_DEVICE_MAX_THREADS_PER_PROCESSOR:
       case GPUSHIM_DEVICE_MAX_BLOCK_X:

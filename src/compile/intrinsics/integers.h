@@ -105,7 +105,7 @@ GPUSHIM_INLINE unsigned __byte_perm(unsigned low, unsigned high, unsigned select
 #define GPUSHIM_DOT(name, Word, Part, Byte, Parts, Bytes, first)                                              \
   GPUSHIM_INLINE Word name(Word a, Word b, Word sum) { return __gpushim::dot<Part, Byte>(a, b, first, sum); } \
   GPUSHIM_INLINE Word name(Parts a, Bytes b, Word sum) {                                                      \
-    return name(__builtin_bit_cast(Word, a), __builtin_bit_cast(Word, b), sum);                               \
+    return name(reinterpret_cast<Word&>(a), reinterpret_cast<Word&>(b), sum);                                 \
   }
 GPUSHIM_DOT(__dp4a, int, signed char, signed char, char4, char4, 0)
 GPUSHIM_DOT(__dp4a, unsigned, unsigned char, unsigned char, uchar4, uchar4, 0)

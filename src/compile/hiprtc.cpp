@@ -1,0 +1,173 @@
+#include "compile/hiprtc.hpp"
+
+#include <algorithm>
+
+#include "compile/elf.hpp"
+#include "compile/hiprtc_library.hpp"
+#include "compile/image.hpp"
+#include "compile/kind_probe.hpp"
+#include "compile/names.hpp"
+#include "compile/standard_headers.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
+#include "support/rocm.hpp"
+#include "support/settings.hpp"
+
+namespace gpushim {
+
+std::span<const EmbeddedFile> hip_prelude_files();
+
+namespace {
+
+// What CUDA C++ has and hiprtc lacks or defines otherwise.
+std::string prelude() {
+  std::string code = "#ifdef __HIP__\n#pragma clang system_header\n";
+  for (const EmbeddedFile& file : hip_prelude_files()) code += file.contents;
+  // Functions with no __device__ are device functions too, as on the other back ends.
+  return code + "#pragma clang force_cuda_host_device begin\n#endif\n";
+}
+
+std::vector<EmbeddedFile> headers(const std::string& prelude) {
+  std::vector<EmbeddedFile> all = standard_headers();
+  // hiprtc has the contents of these built in.
+  all.insert(all.end(), {{"cuda_fp16.h", ""}, {"hip/hip_fp16.h", ""}, {"hip/hip_runtime.h", ""}});
+  all.push_back({"gpushim_hip.h", prelude});
+  return all;
+}
+
+// hiprtc makes a file of the name that it is given, so the user's name is told to the preprocessor instead.
+std::string line_one_of(const std::string& name) {
+  std::string line = "#line 1 \"";
+  for (const char letter : name) {
+    if (letter == '"' || letter == '\\') line += '\\';
+    line += letter == '\n' || letter == '\r' ? ' ' : letter;
+  }
+  return line + "\"\n";
+}
+
+std::string preamble(const Options& options) {
+  return text("#include <gpushim_hip.h>\n#include <", kMacroHeader, ">\n#include <assert.h>\n",
+              line_one_of(options.file_name()));
+}
+
+// Older hiprtc finds a kernel only by the demangler's spelling of its name. So the compiler is asked another way: for
+// each --kernel= it emits an empty function, which has the kernel as a template argument and so in its symbol.
+std::string name_probes(const Options& options) {
+  std::string code = options.kernels.empty() ? "" : R"(
+
+template <int, class gpushim_T, gpushim_T&> struct gpushim_named {
+  static __attribute__((used)) __device__ __noinline__ void gpushim_probe() {}
+};
+)";
+  for (std::size_t i = 0; i < options.kernels.size(); ++i) {
+    const std::string_view kernel = std::string_view(options.kernels[i]).substr(options.kernels[i].starts_with('&'));
+    code += text(line_one_of("--kernel"), "template struct gpushim_named<", i, ", decltype(", kernel, "), ", kernel,
+                 ">;\n");
+  }
+  return code;
+}
+
+void add_expressions(const Options& options, const std::vector<std::string_view>& symbols, Program& program) {
+  for (std::size_t i = 0; i < options.kernels.size(); ++i) {
+    const std::string prefix = text("_ZN13gpushim_namedILi", i, "E");
+    const auto probe = std::ranges::find_if(symbols, [&](auto symbol) { return symbol.starts_with(prefix); });
+    const std::string named = probe != symbols.end() ? name_key(demangled(std::string(*probe))) : "";
+    const auto kernel = std::ranges::find_if(program.kernels, [&](const KernelInfo& each) {
+      return named.ends_with(text(",", name_key(demangled(each.symbol)), ">::gpushim_probe()"));
+    });
+    if (kernel == program.kernels.end()) {
+      fail(GPUSHIM_ERROR_COMPILE_FAILED, "--kernel=", options.kernels[i], " does not name a kernel");
+    }
+    kernel->expressions.push_back(options.kernels[i]);
+  }
+}
+
+class HiprtcCompiler final : public Compiler {
+ public:
+  HiprtcCompiler(std::string path, std::string architecture)
+      : path_(std::move(path)), architecture_(std::move(architecture)) {}
+
+  std::string description() override { return library().description(); }
+
+  std::string identity() override {
+    std::string identity = text("hiprtc ", fingerprint(path_), " ", architecture_);
+    for (const char* name : {"HIPRTC_COMPILE_OPTIONS_APPEND", "HIPRTC_LINK_OPTIONS_APPEND",
+                             "AMD_COMGR_DRIVER_OPTIONS_APPEND", "GPU_ENABLE_WAVE32_MODE", "GPU_ENABLE_WGP_MODE"}) {
+      put_string(identity, environment(name).value_or(""));
+    }
+    return identity;
+  }
+
+  Compiled compile(const std::string& source, const Options& options) override {
+    const Hiprtc& hiprtc = library();
+    const KindProbe probe(source);
+    std::optional<RtcProgram> attempt;
+    const auto run = [&](const std::string& appendix) {
+      attempt.emplace(hiprtc, text(preamble(options), source, appendix, name_probes(options), "\n"), "gpushim.cu",
+                      headers(prelude()), options);
+      return attempt->compile(flags(options));
+    };
+    const std::string appendix = probe.appendix();
+    int result = run(appendix);
+    if (result != 0 && !appendix.empty()) result = run("");
+    std::string log = attempt->log();
+    if (result != 0) {
+      fail(GPUSHIM_ERROR_COMPILE_FAILED, hiprtc.description(), " could not compile ", options.file_name(), " for ",
+           architecture_, " (code ", result, "):\n",
+           log.empty() ? "it gave no reason, as when it cannot write files in TMPDIR" : log);
+    }
+    Program program = read_image(attempt->code());
+    program.target = architecture_;
+    const Elf code(program.image, "the code object");
+    std::vector<std::string_view> symbols;
+    for (const Elf::Symbol& symbol : code.symbols()) {
+      if (ELF64_ST_TYPE(symbol.entry.st_info) == STT_FUNC) symbols.push_back(symbol.name);
+    }
+    for (const std::string_view symbol : symbols) probe.apply_symbol(symbol, program);
+    add_expressions(options, symbols, program);
+    return {std::move(program), std::move(log)};
+  }
+
+ private:
+  const Hiprtc& library() const {
+    const Hiprtc& hiprtc = Hiprtc::load(path_);
+    hiprtc.require(architecture_);
+    return hiprtc;
+  }
+
+  std::vector<std::string> flags(const Options& options) const {
+    // The prelude has warp functions with CUDA's masks, in place of those of ROCm 7.
+    std::vector<std::string> flags = {"--gpu-architecture=" + architecture_, "-std=" + options.standard,
+                                      "-DHIP_DISABLE_WARP_SYNC_BUILTINS", "-fno-strict-aliasing"};
+    // Not -ffast-math, which unlike CUDA's option assumes that there are no infinities and NaNs.
+    if (options.fast_math) {
+      flags.insert(flags.end(), {"-fgpu-flush-denormals-to-zero", "-fno-hip-fp32-correctly-rounded-divide-sqrt"});
+    }
+    flags.push_back("-iquote" + folder_of(options.file_name()));
+    for (const std::string& folder : options.folders) flags.push_back("-I" + folder);
+    flags.insert(flags.end(), options.hiprtc_flags.begin(), options.hiprtc_flags.end());
+    return flags;
+  }
+
+  std::string path_;
+  std::string architecture_;
+};
+
+}  // namespace
+
+std::unique_ptr<Compiler> find_hiprtc(const Target& target, Attempts& attempts) {
+  for (const std::string& path : hiprtc_candidates(rocm_major(target.driver_version), attempts)) {
+    auto compiler = std::make_unique<HiprtcCompiler>(path, target.architecture);
+    try {
+      attempts.push_back({path, target.driver_version != 0 ? "found" : compiler->description()});
+      return compiler;
+    } catch (const Error& error) {
+      attempts.push_back({path, error.what()});
+    }
+  }
+  fail(
+      GPUSHIM_ERROR_LIBRARY_MISSING, "no hiprtc for ", target.architecture, " was found (", describe(attempts),
+      "); install ROCm's HIP runtime, name the library with GPUSHIM_HIPRTC, or load code that was compiled beforehand");
+}
+
+}  // namespace gpushim
