@@ -51,8 +51,9 @@ KernelInfo read_kernel(const msgpack::object& metadata) {
   for (const msgpack::object& argument : list_at(metadata, ".args")) {
     const std::string_view kind = text_at(argument, ".value_kind");
     if (kind.starts_with("hidden_")) continue;  // the runtime fills these in
-    // A struct that holds just a pointer is passed as that pointer.
-    const std::uint8_t kinds = kind == "by_value" ? kInteger | kFloat | kStruct : kPointer | kStruct;
+    std::uint8_t kinds = kAnyKind;
+    if (kind == "by_value") kinds = kInteger | kFloat | kStruct;
+    if (kind == "global_buffer") kinds = kPointer | kStruct;  // a struct of just a pointer is passed as that
     kernel.parameters.push_back({number_at(argument, ".offset"), number_at(argument, ".size"), kinds});
   }
   return kernel;

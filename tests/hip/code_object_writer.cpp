@@ -50,8 +50,9 @@ std::string metadata(const gpushim::Program& program) {
     word(".args").pack_array(static_cast<std::uint32_t>(kernel.parameters.size() + 1));
     std::size_t end = 0;
     for (const auto& [offset, size, kinds] : kernel.parameters) {
-      const bool pointer = size == 8 && (kinds & gpushim::kPointer) != 0;
-      argument(offset, size, pointer ? "global_buffer" : "by_value");
+      // PTX does not always tell a pointer from an integer, as AMD's compiler would.
+      const bool may_point = size == 8 && (kinds & gpushim::kPointer) != 0;
+      argument(offset, size, !may_point ? "by_value" : kinds == gpushim::kPointer ? "global_buffer" : "unknown");
       end = offset + size;
     }
     argument(gpushim::align_up(end, 8), 4, "hidden_block_count_x");

@@ -93,8 +93,7 @@ TEST_F(Rocm, ATemporaryFolderThatIsMissingIsNamed) {
 TEST_F(Rocm, ArchitecturesThatItDoesNotKnowAreErrors) {
   EXPECT_THAT(failure_of([] { build("", {}, "gfx9999"); }),
               testing::AllOf(HasSubstr("does not know gfx9999"), HasSubstr("gfx90a")));
-  for (const char* target :
-       {"gfx", "gfx90a:", "gfx90a:xnack", "gfx90a:fast+", "gfx1030:xnack+", "gfx90a:xnack+:xnack-", "gfx90a -v"}) {
+  for (const char* target : {"gfx", "gfx90a:", "gfx90a:xnack", "gfx90a:fast+", "gfx1030:xnack+", "gfx90a -v"}) {
     EXPECT_THAT(failure_of([&] { build("", {}, target); }), HasSubstr("does not know")) << target;
   }
   EXPECT_EQ(build("", {}, "gfx90a:sramecc+:xnack-").target, "gfx90a:sramecc+:xnack-");

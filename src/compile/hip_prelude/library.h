@@ -1,6 +1,8 @@
 // The qualifiers, cache hints, atomics and pieces of the standard library that NVRTC has built in and hiprtc lacks.
 #pragma once
 
+#undef __managed__
+#define __managed__ __attribute__((device, managed))
 #define __grid_constant__
 #define __maxnreg__(count)
 #define __inline_hint__
@@ -17,17 +19,17 @@ GPUSHIM_INLINE void __trap() { __builtin_trap(); }
 GPUSHIM_INLINE void __nanosleep(unsigned) { __builtin_amdgcn_s_sleep(1); }
 
 // HIP's own do not convert to uint3. They stay variables, since programs also use these names for their own.
-#define GPUSHIM_COORDINATES(name)                                                \
-  struct __gpushim_##name##_type {                                               \
-    __declspec(property(get = __x)) unsigned x;                                  \
-    __declspec(property(get = __y)) unsigned y;                                  \
-    __declspec(property(get = __z)) unsigned z;                                  \
-    static GPUSHIM_INLINE unsigned __x() { return name.x; }                      \
-    static GPUSHIM_INLINE unsigned __y() { return name.y; }                      \
-    static GPUSHIM_INLINE unsigned __z() { return name.z; }                      \
+#define GPUSHIM_COORDINATES(name)                                                            \
+  struct __gpushim_##name##_type {                                                           \
+    __declspec(property(get = __x)) unsigned x;                                              \
+    __declspec(property(get = __y)) unsigned y;                                              \
+    __declspec(property(get = __z)) unsigned z;                                              \
+    static GPUSHIM_INLINE unsigned __x() { return name.x; }                                  \
+    static GPUSHIM_INLINE unsigned __y() { return name.y; }                                  \
+    static GPUSHIM_INLINE unsigned __z() { return name.z; }                                  \
     __device__ __forceinline__ operator uint3() const { return uint3(__x(), __y(), __z()); } \
     __device__ __forceinline__ operator dim3() const { return dim3(__x(), __y(), __z()); }   \
-  };                                                                             \
+  };                                                                                         \
   static constexpr __gpushim_##name##_type __gpushim_##name{};
 GPUSHIM_COORDINATES(threadIdx)
 GPUSHIM_COORDINATES(blockIdx)

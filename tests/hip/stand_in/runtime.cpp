@@ -102,6 +102,11 @@ using UploadSource = SecondOf<decltype(hipMemcpyHtoD)>::type;
 
 }  // namespace
 
+#if STAND_IN_IS_IDLE
+// Tells a benchmark that launches do nothing.
+extern "C" [[gnu::visibility("default")]] void stand_in_is_idle() {}
+#endif
+
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the headers' names change with the version.
 
 hipError_t hipInit(unsigned flags) {

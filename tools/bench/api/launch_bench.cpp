@@ -57,6 +57,8 @@ void load_without_a_driver(benchmark::State& state) {
 // Registered early, since files are initialised in the order that they are linked.
 BENCHMARK(load_without_a_driver)->Iterations(21);
 
+bool on_hip() { return gpushim_backend_status(GPUSHIM_BACKEND_HIP, nullptr) == GPUSHIM_OK; }
+
 // Launches on one stream, through gpushim and straight to the driver.
 class Launcher {
  public:
@@ -91,7 +93,7 @@ class Launcher {
 
   using Launch = int(void*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void*, void**,
                      void**);
-  Launch* launch_ = driver_function<Launch>("cuLaunchKernel");
+  Launch* launch_ = driver_function<Launch>(on_hip() ? "hipModuleLaunchKernel" : "cuLaunchKernel");
   gpushim_kernel kernel_ = axpy();
   void* function_ = nullptr;
   gpushim_stream stream_;
@@ -134,10 +136,10 @@ void launch(benchmark::State& state) {
 }
 BENCHMARK(launch)->ArgName("threads")->Arg(1)->Arg(8)->Iterations(401);
 
-// Packing and all checks, with GPUSHIM_CUDA_DRIVER naming the fake driver that does nothing.
+// Packing and all checks, over the fake CUDA driver or the stand-in HIP runtime that does nothing.
 void launch_overhead(benchmark::State& state) {
   void* is_fake = nullptr;
-  if (gpushim_backend_symbol("fake_calls", &is_fake) != GPUSHIM_OK)
+  if (gpushim_backend_symbol(on_hip() ? "stand_in_is_idle" : "fake_calls", &is_fake) != GPUSHIM_OK)
     return state.SkipWithError("it needs the idle fake driver");
   constexpr int kLaunches = 20'000;
   Launcher launcher(0);

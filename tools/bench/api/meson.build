@@ -23,3 +23,12 @@ if is_variable('on_fake')
     env: on_fake + {'GPUSHIM_CUDA_DRIVER': fake_drivers['idle'].full_path()},
   )
 endif
+if is_variable('on_stand_in')
+  benchmark(
+    'launch-overhead-hip',
+    api_bench,
+    args: '--benchmark_filter=launch_overhead',
+    depends: [stand_ins['idle'], fake_drivers['current']],
+    env: on_stand_in + {'GPUSHIM_HIP_RUNTIME': stand_ins['idle'].full_path()},
+  )
+endif
