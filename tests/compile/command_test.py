@@ -37,6 +37,7 @@ class Info(CommandCase):
 
     def test_says_why_each_back_end_was_passed_over(self):
         env = {"GPUSHIM_BACKEND": None, "GPUSHIM_CUDA_DRIVER": "/absent/cuda", "GPUSHIM_HIP_RUNTIME": "/absent/hip"}
+        env["GPUSHIM_HIPRTC"] = "/absent/hiprtc"
         report = self.info(**env)
         self.assertEqual(report["backend"], "host")
         self.assertEqual([backend["chosen"] for backend in report["backends"]], [False, False, True])
