@@ -18,6 +18,15 @@
 GPUSHIM_INLINE void __trap() { __builtin_trap(); }
 GPUSHIM_INLINE void __nanosleep(unsigned) { __builtin_amdgcn_s_sleep(1); }
 
+__device__ inline void* operator new(size_t bytes) { return malloc(bytes); }
+__device__ inline void* operator new[](size_t bytes) { return malloc(bytes); }
+__device__ inline void* operator new(size_t, void* place) noexcept { return place; }
+__device__ inline void* operator new[](size_t, void* place) noexcept { return place; }
+__device__ inline void operator delete(void* address) noexcept { free(address); }
+__device__ inline void operator delete[](void* address) noexcept { free(address); }
+__device__ inline void operator delete(void* address, size_t) noexcept { free(address); }
+__device__ inline void operator delete[](void* address, size_t) noexcept { free(address); }
+
 // HIP's own do not convert to uint3. They stay variables, since programs also use these names for their own.
 #define GPUSHIM_COORDINATES(name)                                                            \
   struct __gpushim_##name##_type {                                                           \
