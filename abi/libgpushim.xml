@@ -15,6 +15,10 @@
     <elf-symbol name='gpushim_backend_select' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_backend_status' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_backend_symbol' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gpushim_batch_allow_shared' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gpushim_batch_begin' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gpushim_batch_end' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gpushim_batch_flush' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_buffer_address' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_buffer_allocate' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_buffer_allocated' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -71,6 +75,7 @@
     <elf-symbol name='gpushim_kernel_get_attribute' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_kernel_native' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_kernel_suggest_block' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gpushim_kernel_tune' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_last_error' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_launch' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_load' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -96,6 +101,8 @@
     <elf-symbol name='gpushim_pool_query' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_pool_set_limit' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_pool_trim' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gpushim_range_pop' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gpushim_range_push' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_status_name' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_stream_create' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gpushim_stream_destroy' version='GPUSHIM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -155,22 +162,42 @@
       <return type-id='48b5725f'/>
     </function-type>
   </abi-instr>
+  <abi-instr address-size='64' path='../src/api/batch.cpp' language='LANG_C_plus_plus_14'>
+    <typedef-decl name='gpushim_stream' type-id='b35f60f6' id='90ffd130'/>
+    <pointer-type-def type-id='ea929a00' size-in-bits='64' id='b35f60f6'/>
+    <class-decl name='gpushim_stream_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='ea929a00'/>
+    <function-decl name='gpushim_batch_begin' mangled-name='gpushim_batch_begin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gpushim_batch_begin@@GPUSHIM_0.1'>
+      <parameter type-id='90ffd130' name='stream'/>
+      <return type-id='b7b812b2'/>
+    </function-decl>
+    <function-decl name='gpushim_batch_end' mangled-name='gpushim_batch_end' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gpushim_batch_end@@GPUSHIM_0.1'>
+      <parameter type-id='90ffd130' name='stream'/>
+      <return type-id='b7b812b2'/>
+    </function-decl>
+    <function-decl name='gpushim_batch_flush' mangled-name='gpushim_batch_flush' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gpushim_batch_flush@@GPUSHIM_0.1'>
+      <parameter type-id='90ffd130' name='stream'/>
+      <return type-id='b7b812b2'/>
+    </function-decl>
+    <function-decl name='gpushim_batch_allow_shared' mangled-name='gpushim_batch_allow_shared' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gpushim_batch_allow_shared@@GPUSHIM_0.1'>
+      <parameter type-id='90ffd130' name='stream'/>
+      <parameter type-id='95e97e5e' name='allowed'/>
+      <return type-id='b7b812b2'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='../src/api/buffer.cpp' language='LANG_C_plus_plus_14'>
     <typedef-decl name='__uint32_t' type-id='f0981eeb' id='62f1140c'/>
     <typedef-decl name='gpushim_buffer' type-id='2d19cb58' id='7ac6252a'/>
-    <typedef-decl name='gpushim_stream' type-id='b35f60f6' id='90ffd130'/>
     <typedef-decl name='size_t' type-id='f0981eec' id='b59d7dce'/>
     <typedef-decl name='uint32_t' type-id='62f1140c' id='8f92235e'/>
     <type-decl name='unsigned int' size-in-bits='32' id='f0981eeb'/>
     <type-decl name='unsigned long int' size-in-bits='64' id='f0981eec'/>
     <pointer-type-def type-id='7ac6252a' size-in-bits='64' id='afe630c3'/>
     <pointer-type-def type-id='1881969a' size-in-bits='64' id='2d19cb58'/>
-    <pointer-type-def type-id='ea929a00' size-in-bits='64' id='b35f60f6'/>
     <pointer-type-def type-id='95e97e5e' size-in-bits='64' id='7292109c'/>
     <pointer-type-def type-id='b59d7dce' size-in-bits='64' id='78c01427'/>
     <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
     <class-decl name='gpushim_buffer_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='1881969a'/>
-    <class-decl name='gpushim_stream_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='ea929a00'/>
+    <class-decl name='gpushim_stream_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='ea929a01'/>
     <function-decl name='gpushim_buffer_create' mangled-name='gpushim_buffer_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gpushim_buffer_create@@GPUSHIM_0.1'>
       <parameter type-id='afe630c3' name='buffer'/>
       <return type-id='b7b812b2'/>
@@ -422,7 +449,7 @@
     <pointer-type-def type-id='3ff5601b' size-in-bits='64' id='4aafb922'/>
     <class-decl name='gpushim_buffer_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='1881969b'/>
     <class-decl name='gpushim_field_pool_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='53212e15'/>
-    <class-decl name='gpushim_stream_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='ea929a01'/>
+    <class-decl name='gpushim_stream_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='ea929a02'/>
     <function-decl name='gpushim_field_pool_create' mangled-name='gpushim_field_pool_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gpushim_field_pool_create@@GPUSHIM_0.1'>
       <parameter type-id='b59d7dce' name='nx'/>
       <parameter type-id='b59d7dce' name='ny'/>
@@ -523,7 +550,7 @@
     <pointer-type-def type-id='a486b75b' size-in-bits='64' id='3c375f7b'/>
     <class-decl name='gpushim_buffer_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='1881969c'/>
     <class-decl name='gpushim_kernel_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='a486b75b'/>
-    <class-decl name='gpushim_stream_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='ea929a02'/>
+    <class-decl name='gpushim_stream_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='ea929a03'/>
     <function-decl name='gpushim_args_init' mangled-name='gpushim_args_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gpushim_args_init@@GPUSHIM_0.1'>
       <parameter type-id='557a4a22' name='args'/>
       <return type-id='48b5725f'/>
@@ -636,7 +663,7 @@
     <pointer-type-def type-id='d0fa5dde' size-in-bits='64' id='ee21e71c'/>
     <pointer-type-def type-id='ad163732' size-in-bits='64' id='d12e2d63'/>
     <pointer-type-def type-id='c2049a17' size-in-bits='64' id='828d5de6'/>
-    <class-decl name='gpushim_stream_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='ea929a03'/>
+    <class-decl name='gpushim_stream_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='ea929a04'/>
     <function-decl name='gpushim_malloc' mangled-name='gpushim_malloc' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gpushim_malloc@@GPUSHIM_0.1'>
       <parameter type-id='b59d7dce' name='bytes'/>
       <parameter type-id='90ffd130' name='stream'/>
@@ -830,14 +857,49 @@
       <return type-id='b7b812b2'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='../src/api/profile.cpp' language='LANG_C_plus_plus_14'>
+    <class-decl name='gpushim_shape' size-in-bits='256' is-struct='yes' naming-typedef-id='72d564e5' visibility='default' id='5daad96e'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='grid' type-id='169f506f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='block' type-id='169f506f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='shared_bytes' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='gpushim_shape' type-id='5daad96e' id='72d564e5'/>
+    <qualified-type-def type-id='72d564e5' const='yes' id='6da64cd5'/>
+    <pointer-type-def type-id='6da64cd5' size-in-bits='64' id='9bcb356d'/>
+    <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
+    <class-decl name='gpushim_kernel_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='a486b75d'/>
+    <class-decl name='gpushim_stream_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='ea929a05'/>
+    <function-decl name='gpushim_range_push' mangled-name='gpushim_range_push' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gpushim_range_push@@GPUSHIM_0.1'>
+      <parameter type-id='80f4b756' name='name'/>
+      <return type-id='b7b812b2'/>
+    </function-decl>
+    <function-decl name='gpushim_range_pop' mangled-name='gpushim_range_pop' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gpushim_range_pop@@GPUSHIM_0.1'>
+      <return type-id='b7b812b2'/>
+    </function-decl>
+    <function-decl name='gpushim_kernel_tune' mangled-name='gpushim_kernel_tune' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gpushim_kernel_tune@@GPUSHIM_0.1'>
+      <parameter type-id='9acb0595' name='kernel'/>
+      <parameter type-id='9bcb356d' name='shapes'/>
+      <parameter type-id='b59d7dce' name='count'/>
+      <parameter type-id='90ffd130' name='stream'/>
+      <parameter type-id='b87a7e37' name='args'/>
+      <parameter type-id='78c01427' name='fastest'/>
+      <parameter type-id='7408d286' name='milliseconds'/>
+      <return type-id='b7b812b2'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='../src/api/stream.cpp' language='LANG_C_plus_plus_14'>
     <typedef-decl name='gpushim_event' type-id='7b7ff4c4' id='aef96418'/>
-    <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
     <pointer-type-def type-id='aef96418' size-in-bits='64' id='9327232f'/>
     <pointer-type-def type-id='82f9b6fe' size-in-bits='64' id='7b7ff4c4'/>
     <pointer-type-def type-id='90ffd130' size-in-bits='64' id='826d879d'/>
     <class-decl name='gpushim_event_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='82f9b6fe'/>
-    <class-decl name='gpushim_stream_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='ea929a04'/>
+    <class-decl name='gpushim_stream_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='ea929a06'/>
     <function-decl name='gpushim_stream_create' mangled-name='gpushim_stream_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gpushim_stream_create@@GPUSHIM_0.1'>
       <parameter type-id='8f92235e' name='flags'/>
       <parameter type-id='95e97e5e' name='priority'/>

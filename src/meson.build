@@ -1,5 +1,7 @@
 private_includes = [public_includes, include_directories('.')]
-private_args = ['-DGPUSHIM_VERSION="@0@"'.format(meson.project_version()), '-ffunction-sections']
+private_args = ['-DGPUSHIM_VERSION="@0@"'.format(meson.project_version()), '-ffunction-sections', '-fno-plt']
+# Merging a few scalar stores into a vector makes the loads after them stall, which doubles the cost of a launch.
+private_args += '-fno-tree-slp-vectorize'
 # The library and the command find gpushim-hostc by the way from their own folder to its.
 private_args += [
   '-DGPUSHIM_LIBRARY_DIR="@0@"'.format(get_option('prefix') / get_option('libdir')),
@@ -28,6 +30,7 @@ core_dep = declare_dependency(link_with: core_lib, dependencies: [support_dep, s
 gpushim_lib = shared_library(
   'gpushim',
   'api/base.cpp',
+  'api/batch.cpp',
   'api/buffer.cpp',
   'api/device.cpp',
   'api/dlopen_note.cpp',
@@ -35,6 +38,7 @@ gpushim_lib = shared_library(
   'api/launch.cpp',
   'api/memory.cpp',
   'api/module.cpp',
+  'api/profile.cpp',
   'api/stream.cpp',
   cpp_args: private_args,
   dependencies: core_dep,

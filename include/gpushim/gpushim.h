@@ -12,12 +12,14 @@
 #define GPUSHIM_H
 
 #include "base.h"
+#include "batch.h"
 #include "buffer.h"
 #include "device.h"
 #include "field.h"
 #include "launch.h"
 #include "memory.h"
 #include "module.h"
+#include "profile.h"
 #include "stream.h"
 
 #endif

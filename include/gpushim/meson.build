@@ -2,6 +2,7 @@ public_includes = include_directories('..')
 
 public_headers = files(
   'base.h',
+  'batch.h',
   'buffer.h',
   'device.h',
   'field.h',
@@ -9,6 +10,7 @@ public_headers = files(
   'launch.h',
   'memory.h',
   'module.h',
+  'profile.h',
   'stream.h',
 )
 install_headers(public_headers, subdir: 'gpushim')

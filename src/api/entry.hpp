@@ -68,7 +68,7 @@ inline std::uint32_t flags_within(std::uint32_t flags, std::uint32_t known) {
 // A stream argument, which may be NULL.
 class Given : public Pin<Stream> {
  public:
-  explicit Given(gpushim_stream stream) : Pin(stream, MayBeNull()) {}
+  explicit Given(gpushim_stream stream, ThreadState& thread = this_thread()) : Pin(stream, MayBeNull(), thread) {}
 };
 
 }  // namespace gpushim::api

@@ -37,13 +37,15 @@ void gpushim_args_struct(gpushim_kernel_args* args, const void* value, size_t by
   Pack& pack = *pack_of(args);
   if (value != nullptr && bytes != 0 && std::has_single_bit(alignment))
     return pack.add(ArgType::structure, value, bytes);
-  if (pack.state == Pack::State::good) pack.state = Pack::State::bad_struct;
+  pack.spoil(Pack::State::bad_struct);
 }
 
 gpushim_status gpushim_launch(gpushim_kernel kernel, gpushim_dim3 grid, gpushim_dim3 block, size_t shared_bytes,
                               gpushim_stream stream, const gpushim_kernel_args* args) {
   return enter(__func__, [&] {
-    Pin<Kernel>(kernel)->launch(grid, block, size(shared_bytes, "shared_bytes"), Given(stream).get(),
-                                reinterpret_cast<const Pack*>(args));
+    ThreadState& thread = this_thread();
+    Pin<Kernel>(kernel, thread)
+        ->launch(grid, block, size(shared_bytes, "shared_bytes"), Given(stream, thread).get(),
+                 reinterpret_cast<const Pack*>(args));
   });
 }

@@ -25,7 +25,7 @@ struct Launch {
   gpushim_dim3 grid;  // not empty, and within the device's limits, like the block
   gpushim_dim3 block;
   std::uint32_t shared_bytes;
-  const std::byte* parameters;  // each at its KernelInfo offset; aligned to 64
+  const void* const* values;  // one for each parameter, in whole 8-byte words that are padded with zeros
 };
 
 class Kernel {
@@ -53,6 +53,22 @@ class Module {
   virtual std::unique_ptr<Kernel> kernel(const KernelInfo& info) = 0;
 
   virtual std::optional<std::span<std::byte>> global(const std::string& symbol) = 0;
+};
+
+// A chain of launches that is submitted with one call, and can be submitted again.
+class Graph {
+ public:
+  virtual ~Graph() = default;
+
+  virtual void add(Kernel& kernel, const Launch& launch) = 0;
+
+  // After the last add.
+  virtual void finish() = 0;
+
+  // Gives a launch of the same kernel another shape or other values. Submissions already made keep the old ones.
+  virtual void change(std::size_t index, Kernel& kernel, const Launch& launch) = 0;
+
+  virtual void submit(NativeStream stream) = 0;
 };
 
 // What a driver knows about an address.
@@ -104,6 +120,9 @@ class Device {
   virtual double elapsed_milliseconds(NativeEvent start, NativeEvent end) = 0;
 
   virtual std::unique_ptr<Module> load(Program program) = 0;
+
+  // Null if the device has no graphs.
+  virtual std::unique_ptr<Graph> create_graph() { return nullptr; }
 
   // The engines of a GPU, or null for the host, whose memory the core copies and fills itself.
   virtual class CopyEngine* copy_engine() { return nullptr; }

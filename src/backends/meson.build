@@ -1,3 +1,10 @@
 subdir('host')
 
-backend_sources = host_sources + files('cuda/cuda.cpp', 'gpu/device.cpp', 'gpu/driver.cpp', 'gpu/module.cpp', 'hip/hip.cpp')
+backend_sources = host_sources + files(
+  'cuda/cuda.cpp',
+  'gpu/device.cpp',
+  'gpu/driver.cpp',
+  'gpu/graph.cpp',
+  'gpu/module.cpp',
+  'hip/hip.cpp',
+)

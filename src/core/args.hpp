@@ -18,35 +18,38 @@ static_assert(kind_of(ArgType::integer) == kInteger && kind_of(ArgType::floating
 
 // Each value starts a new word and is padded with zeros.
 struct [[gnu::may_alias]] Pack {
-  enum class State : std::uint64_t { good = 0x6770'7573'6869'6D00, too_many, too_large, bad_struct };
+  enum class State : std::uint32_t { good = 0x67707500, too_many, too_large, bad_struct };
   struct Tag {
     std::uint16_t bytes : 13;
     std::uint16_t type : 3;
   };
   static constexpr std::size_t kWords = GPUSHIM_MAX_ARG_BYTES / 8 + GPUSHIM_MAX_ARGS;
 
-  State state;  // any other value means that the pack was never initialised
-  std::uint32_t count;
-  std::uint32_t used_words;
+  // The state, the words used and the count in one word, so that adding an argument is one load and one store. Any
+  // other state means that the pack was never initialised.
+  std::uint64_t head;
   Tag tags[GPUSHIM_MAX_ARGS];
-  std::uint64_t words[kWords];
+  std::uint64_t words[kWords + 1];
 
-  void clear() {
-    state = State::good;
-    count = used_words = 0;
+  State state() const { return static_cast<State>(head >> 32U); }
+  std::size_t count() const { return head & 0xFFFFU; }
+  void clear() { head = static_cast<std::uint64_t>(State::good) << 32U; }
+
+  void spoil(State why) {
+    if (state() == State::good) head = static_cast<std::uint64_t>(why) << 32U | count();
   }
 
   void add(ArgType type, const void* value, std::size_t bytes) {
-    if (state != State::good) [[unlikely]]
-      return;
-    if (count >= GPUSHIM_MAX_ARGS || bytes > GPUSHIM_MAX_ARG_BYTES || used_words + (bytes + 7) / 8 > kWords)
-        [[unlikely]] {
-      state = count >= GPUSHIM_MAX_ARGS ? State::too_many : State::too_large;
-      return;
-    }
-    std::uint64_t* const first = words + used_words;
-    used_words += static_cast<std::uint32_t>((bytes + 7) / 8);
-    tags[count++] = {static_cast<std::uint16_t>(bytes), static_cast<std::uint16_t>(type)};
+    const std::size_t index = count();
+    const std::size_t used = head >> 16U & 0xFFFFU;
+    const std::size_t needed = (bytes + 7) / 8;
+    if (state() != State::good || index >= GPUSHIM_MAX_ARGS) [[unlikely]]
+      return spoil(State::too_many);
+    if (bytes > GPUSHIM_MAX_ARG_BYTES || used + needed > kWords) [[unlikely]]
+      return spoil(State::too_large);
+    head += needed << 16U | 1U;
+    tags[index] = {static_cast<std::uint16_t>(bytes), static_cast<std::uint16_t>(type)};
+    std::uint64_t* const first = words + used;
     // One store for a scalar, which the launch can then load without a stall.
     std::uint64_t last = 0;
     const std::size_t whole = (bytes - 1) / 8;

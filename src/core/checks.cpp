@@ -127,7 +127,7 @@ void launch_checked(Kernel& kernel, const backend::Launch& launch, Stream& strea
                     std::span<const std::pair<std::size_t, const void*>> pointers) {
   for (const auto& [index, pointer] : pointers) check_argument(kernel, index, pointer);
   kernel.context.sync();  // an earlier fault is not this kernel's
-  kernel.submit(launch, stream);
+  stream.launch(kernel.launchable(), launch);
   try {
     stream.sync();
   } catch (const Error& error) {

@@ -27,6 +27,7 @@ Context::Context(std::unique_ptr<backend::Device> device, int device_number, int
       engine(device_->copy_engine()),
       limits(read_limits(*device_)),
       checking(settings().check),
+      batches(*this),
       default_stream(*this),
       pool(*this,
            static_cast<std::size_t>(device_->attribute(GPUSHIM_DEVICE_MEMORY_BYTES) / sharing_ranks) / kIdleShare),
@@ -70,7 +71,10 @@ const std::string& Context::summary() {
   return summary_ = std::move(lines);
 }
 
-void Context::sync() { device_->sync(); }
+void Context::sync() {
+  batches.submit_all();
+  device_->sync();
+}
 
 void refuse_other_device(const char* what, const Context& context, const char* other_what, const Context& other) {
   fail(GPUSHIM_ERROR_DEVICE_MISMATCH, what, " belongs to ", context.label(), ", and ", other_what, " to ",

@@ -58,6 +58,7 @@ class Context {
   backend::CopyEngine* const engine;
   const Limits limits;
   const bool checking;  // GPUSHIM_CHECK
+  Batches batches;
   Stream default_stream;
   Pool pool;
   CopyKernels copy_kernels;

@@ -8,6 +8,7 @@
 namespace gpushim {
 
 class Context;
+class Stream;
 
 class CopyKernels {
  public:
@@ -16,7 +17,12 @@ class CopyKernels {
   // Bytes `begin` to `end` of a section whose sides the GPU can both reach.
   void copy(const Section& section, std::size_t begin, std::size_t end, backend::NativeStream stream);
 
-  void fill(const Fill& fill, backend::NativeStream stream);
+  // These can be recorded in a batch.
+  void copy(const Section& section, Stream& stream);
+  void fill(const Fill& fill, Stream& stream);
+
+  // Whether the kernel copies it about as fast as the driver would.
+  static bool suits(const Section& contiguous);
 
  private:
   struct Loaded {

@@ -1,5 +1,10 @@
 #include "core/handles.hpp"
 
+#include <linux/membarrier.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
 #include <utility>
 
 #include "support/error.hpp"
@@ -30,12 +35,40 @@ std::uint32_t take_index(FreeSlots& slots) {
   return slots.never_used++;
 }
 
+long membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0); }
+
+// Where the system cannot fence other threads, slots have no user, and each Pin fences for itself.
+bool can_fence_others() {
+  static const bool can = (std::max(membarrier(MEMBARRIER_CMD_QUERY), 0L) & MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0;
+  return can;
+}
+
+void wait_for_other_users(std::uintptr_t handle) {
+  if (can_fence_others() && membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0) {
+    membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
+    membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED);
+  }
+  for (const ThreadState* thread = first_thread_state(); thread != nullptr; thread = thread->next) {
+    for (const auto& pinned : thread->pinned) {
+      for (Backoff backoff; pinned == handle;) backoff.wait();
+    }
+  }
+}
+
 const char* type_name(HandleType type) {
   constexpr std::array kNames{"", "stream", "event", "module", "kernel", "buffer", "field pool"};
   return kNames.at(static_cast<std::size_t>(type));
 }
 
 }  // namespace
+
+void join_users(Slot& slot) { slot.user.exchange(can_fence_others() ? many_users() : nullptr); }
+
+std::atomic<std::uintptr_t>& next_place(std::atomic<std::uintptr_t>* first) {
+  if (first[1] == 0) return first[1];
+  if (first[2] == 0) return first[2];
+  fail(GPUSHIM_ERROR_INTERNAL, "a call uses more than three handles of one type");
+}
 
 void refuse(std::uintptr_t handle, HandleType type) {
   const char* name = type_name(type);
@@ -49,6 +82,7 @@ void refuse(std::uintptr_t handle, HandleType type) {
 }
 
 std::uintptr_t add(void* object, HandleType type) {
+  const ThreadState* const user = can_fence_others() ? &this_thread() : nullptr;
   auto& slots = immortal<FreeSlots>();
   const Lock lock(slots.mutex);
   const std::uint32_t index = take_index(slots);
@@ -56,6 +90,7 @@ std::uintptr_t add(void* object, HandleType type) {
   const std::uintptr_t handle =
       std::uintptr_t{++slot.generation} << kGenerationShift | static_cast<std::uintptr_t>(type) << kIndexBits | index;
   slot.object = object;
+  slot.user.store(user, std::memory_order_relaxed);
   slot.handle.store(handle, std::memory_order_release);
   return handle;
 }
@@ -64,11 +99,7 @@ void* remove(std::uintptr_t handle, HandleType type) {
   Slot* const slot = slot_of(handle, type);
   std::uintptr_t expected = handle;
   if (slot == nullptr || !slot->handle.compare_exchange_strong(expected, 0)) refuse(handle, type);
-  for (const ThreadState* thread = first_thread_state(); thread != nullptr; thread = thread->next) {
-    for (const auto& pinned : thread->pinned) {
-      for (Backoff backoff; pinned == handle;) backoff.wait();
-    }
-  }
+  if (thread_state == nullptr || slot->user != thread_state) wait_for_other_users(handle);
   auto& slots = immortal<FreeSlots>();
   const Lock lock(slots.mutex);
   // A slot that has used up its generations is retired, so that no handle ever comes back.

@@ -21,6 +21,7 @@ inline constexpr std::uintptr_t kChunkMask = (1U << kChunkBits) - 1;
 struct Slot {
   std::atomic<std::uintptr_t> handle = 0;  // 0 while the slot is free
   void* object = nullptr;
+  std::atomic<const ThreadState*> user = nullptr;  // the one thread that has used it, or many_users()
   std::uint32_t generation = 0;
   std::uint32_t next_free = 0;
 };
@@ -32,6 +33,14 @@ inline Slot* slot_of(std::uintptr_t handle, HandleType type) {
   if (chunk == nullptr || static_cast<HandleType>(handle >> kIndexBits) != type) return nullptr;
   return chunk + (handle & kChunkMask);
 }
+
+inline const ThreadState* many_users() { return reinterpret_cast<const ThreadState*>(alignof(ThreadState)); }
+
+// For a thread that is not the slot's user, after it has announced the handle.
+void join_users(Slot& slot);
+
+// For a call that uses several handles of one type at once.
+std::atomic<std::uintptr_t>& next_place(std::atomic<std::uintptr_t>* first);
 
 [[noreturn]] void refuse(std::uintptr_t handle, HandleType type);
 std::uintptr_t add(void* object, HandleType type);
@@ -56,17 +65,18 @@ struct MayBeNull {};
 struct MayBeReleased {};
 
 // A handle's object, kept alive for the length of a scope. The thread announces the handle and then checks that it is
-// still valid; take_handle does the two in the other order, so one of them sees the other.
+// still valid; take_handle does the two in the other order, so one of them sees the other. The fence that this
+// needs on both sides is paid for by take_handle alone, and only for a handle that another thread has used.
 template <class T>
 class Pin {
  public:
-  Pin(T::Handle handle, MayBeReleased /*unused*/) { acquire(reinterpret_cast<std::uintptr_t>(handle)); }
-  Pin(T::Handle handle, MayBeNull /*unused*/) {
-    if (handle != nullptr) require(reinterpret_cast<std::uintptr_t>(handle));
+  explicit Pin(T::Handle handle, ThreadState& thread = this_thread()) { require(handle, thread); }
+  Pin(T::Handle handle, MayBeNull /*unused*/, ThreadState& thread = this_thread()) {
+    if (handle != nullptr) require(handle, thread);
   }
-  explicit Pin(T::Handle handle) { require(reinterpret_cast<std::uintptr_t>(handle)); }
+  Pin(T::Handle handle, MayBeReleased /*unused*/) { acquire(reinterpret_cast<std::uintptr_t>(handle), this_thread()); }
   ~Pin() {
-    if (object_ != nullptr) thread_->pinned[--thread_->pin_count].store(0, std::memory_order_release);
+    if (announced_ != nullptr) announced_->store(0, std::memory_order_release);
   }
   Pin(const Pin&) = delete;
   Pin& operator=(const Pin&) = delete;
@@ -76,29 +86,35 @@ class Pin {
   T& operator*() const { return *object_; }
 
  private:
-  void acquire(std::uintptr_t handle) {
-    const handles::Slot* const slot = handles::slot_of(handle, T::kHandleType);
+  void acquire(std::uintptr_t handle, ThreadState& thread) {
+    handles::Slot* const slot = handles::slot_of(handle, T::kHandleType);
     if (slot == nullptr) [[unlikely]]
       return;
-    thread_ = &this_thread();
-    auto& announced = thread_->pinned.at(thread_->pin_count);
-    announced = handle;
-    if (slot->handle != handle) [[unlikely]] {
-      announced = 0;
-      return;
+    announced_ = &thread.pinned[3 * (static_cast<std::size_t>(T::kHandleType) - 1)];
+    if (announced_->load(std::memory_order_relaxed) != 0) [[unlikely]]
+      announced_ = &handles::next_place(announced_);
+    announced_->store(handle, std::memory_order_relaxed);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    const ThreadState* const user = slot->user.load(std::memory_order_relaxed);
+    if (user != &thread && user != handles::many_users()) [[unlikely]]
+      handles::join_users(*slot);
+    if (slot->handle == handle) [[likely]] {
+      object_ = static_cast<T*>(slot->object);
+    } else {
+      announced_->store(0, std::memory_order_relaxed);
+      announced_ = nullptr;
     }
-    ++thread_->pin_count;
-    object_ = static_cast<T*>(slot->object);
   }
 
-  void require(std::uintptr_t handle) {
-    acquire(handle);
+  void require(T::Handle handle, ThreadState& thread) {
+    const auto bits = reinterpret_cast<std::uintptr_t>(handle);
+    acquire(bits, thread);
     if (object_ == nullptr) [[unlikely]]
-      handles::refuse(handle, T::kHandleType);
+      handles::refuse(bits, T::kHandleType);
   }
 
   T* object_ = nullptr;
-  ThreadState* thread_ = nullptr;
+  std::atomic<std::uintptr_t>* announced_ = nullptr;
 };
 
 }  // namespace gpushim

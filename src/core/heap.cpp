@@ -136,12 +136,13 @@ Block* Heap::take_thoroughly(Arena& arena, std::size_t size) {
   return cut(arena, arena.lists[tier_of(size)].find_thoroughly(size), size);
 }
 
-void Heap::move(Arena& from, Arena& to, std::uint64_t until) {
+void Heap::move(Arena& from, Arena& to, std::uint64_t until, std::uint64_t since) {
   if (from.bytes == 0) return;
   merge_recent(from);
   for (SizeLists& lists : from.lists) {
     lists.for_each([&](Block& block) {
       if (block.freed_at > until) return;
+      block.freed_at = std::max(block.freed_at, since);
       delist(block);
       merge(block, to, false);
     });

@@ -35,7 +35,7 @@ struct Block {
 
 // Sizes fall into tiers that share no segment, so that a small block never holds a large allocation hostage.
 inline constexpr std::size_t kGranule = 256;
-inline constexpr std::size_t kMaxSmall = 512 * kKiB;
+inline constexpr std::size_t kMaxSmall = 64 * kKiB;
 inline constexpr std::size_t kMaxMedium = 256 * kMiB;
 inline constexpr std::size_t kMaxBlock = std::size_t{1} << 46;
 inline constexpr unsigned kTiers = 3;
@@ -127,8 +127,8 @@ class Heap {
     arena.bytes += block.size;
   }
 
-  // Moves the blocks that were freed no later than `until`.
-  void move(Arena& from, Arena& to, std::uint64_t until);
+  // Moves the blocks that were freed no later than `until`. They then count as freed no earlier than `since`.
+  void move(Arena& from, Arena& to, std::uint64_t until, std::uint64_t since = 0);
 
   Segment* segment_of(const void* address) const {
     // Without branches, which would be mispredicted.

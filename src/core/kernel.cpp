@@ -43,8 +43,9 @@ bool only_x_given(gpushim_dim3 size) { return size.x != 0 && size.y == 0 && size
 
 }  // namespace
 
-Kernel::Kernel(Context& owner, backend::Module& module, const KernelInfo& info)
+Kernel::Kernel(Context& owner, backend::Module& code, const KernelInfo& info)
     : context(owner),
+      module(code),
       name(info.expressions.empty() ? source_name(info.symbol) : info.expressions.front()),
       parameters(checked_parameters(info)),
       code_(module.kernel(info)),
@@ -60,7 +61,7 @@ inline void Kernel::check_shape(gpushim_dim3 grid, gpushim_dim3 block, std::size
   }
 }
 
-void Kernel::refuse_shape(gpushim_dim3 grid, gpushim_dim3 block, std::size_t shared_bytes) const {
+[[gnu::noinline]] void Kernel::refuse_shape(gpushim_dim3 grid, gpushim_dim3 block, std::size_t shared_bytes) const {
   const auto refuse = [&](const auto&... why) { fail(GPUSHIM_ERROR_INVALID_LAUNCH, "kernel ", name, ": ", why...); };
   constexpr const char* kCure = "; unused dimensions are 1, as GPUSHIM_DIM3(x) sets them";
   if (is_empty(block)) refuse("the block ", block, " is empty", kCure);
@@ -75,9 +76,8 @@ void Kernel::refuse_shape(gpushim_dim3 grid, gpushim_dim3 block, std::size_t sha
        " bytes of dynamic shared memory are beyond its limit of ", max_shared_bytes_);
 }
 
-// `block` has room for a word after the last parameter.
-inline void Kernel::place_arguments(const Pack* pack, std::byte* block) const {
-  if (pack == nullptr ? !parameters.empty() : pack->state != Pack::State::good || pack->count != parameters.size())
+void Kernel::read_arguments(const Pack* pack, Arguments& arguments) const {
+  if (pack == nullptr ? !parameters.empty() : pack->state() != Pack::State::good || pack->count() != parameters.size())
       [[unlikely]] {
     refuse_pack(pack);
   }
@@ -86,20 +86,17 @@ inline void Kernel::place_arguments(const Pack* pack, std::byte* block) const {
     const auto type = static_cast<ArgType>(tag.type);
     if (tag.bytes != parameter.size || (kind_of(type) & parameter.kinds) == 0) [[unlikely]]
       refuse_argument(i, tag);
+    arguments.values[i] = &pack->words[word];
     if (type == ArgType::buffer) {
-      const void* const address = buffer_argument(i, pack->words[word]);
-      std::memcpy(block + parameter.offset, static_cast<const void*>(&address), sizeof address);
-    } else if (parameter.size <= 8) {
-      std::memcpy(block + parameter.offset, &pack->words[word], 8);  // later parameters overwrite the excess
-    } else {
-      std::memcpy(block + parameter.offset, &pack->words[word], parameter.size);
+      arguments.addresses[i] = buffer_argument(i, pack->words[word]);
+      arguments.values[i] = static_cast<const void*>(&arguments.addresses[i]);
     }
-    word += (parameter.size + 7) / 8;
+    word += (tag.bytes + 7U) / 8;
     ++i;
   }
 }
 
-void* Kernel::buffer_argument(std::size_t index, std::uint64_t handle) const {
+[[gnu::noinline]] void* Kernel::buffer_argument(std::size_t index, std::uint64_t handle) const {
   try {
     const Buffer::Memory memory = Pin<Buffer>(reinterpret_cast<gpushim_buffer>(handle))->memory();
     if (memory.context != &context) refuse_other_device("the buffer", *memory.context, "the kernel", context);
@@ -109,54 +106,48 @@ void* Kernel::buffer_argument(std::size_t index, std::uint64_t handle) const {
   }
 }
 
-void Kernel::refuse_pack(const Pack* pack) const {
+[[gnu::noinline]] void Kernel::refuse_pack(const Pack* pack) const {
   const auto refuse = [&](const auto&... why) { fail(GPUSHIM_ERROR_ARGUMENT_MISMATCH, "kernel ", name, ": ", why...); };
-  switch (pack == nullptr ? Pack::State::good : pack->state) {
+  switch (pack == nullptr ? Pack::State::good : pack->state()) {
     case Pack::State::good: break;
     case Pack::State::too_many: refuse("more than ", +GPUSHIM_MAX_ARGS, " arguments were packed"); break;
     case Pack::State::too_large: refuse("more than ", +GPUSHIM_MAX_ARG_BYTES, " bytes of arguments were packed"); break;
     case Pack::State::bad_struct:
-      refuse("argument ", pack->count + 1, " is a struct that is NULL or empty, or whose alignment is no power of two");
+      refuse("argument ", pack->count() + 1,
+             " is a struct that is NULL or empty, or whose alignment is no power of two");
       break;
     default: refuse("the arguments were not started with gpushim_args_init");
   }
-  const std::size_t given = pack == nullptr ? 0 : pack->count;
+  const std::size_t given = pack == nullptr ? 0 : pack->count();
   fail(GPUSHIM_ERROR_ARGUMENT_MISMATCH, "kernel ", name, " takes ", counted(parameters.size(), "argument"), ", and ",
        given, given == 1 ? " was" : " were", " given");
 }
 
-void Kernel::refuse_argument(std::size_t index, Pack::Tag tag) const {
+[[gnu::noinline]] void Kernel::refuse_argument(std::size_t index, Pack::Tag tag) const {
   fail(GPUSHIM_ERROR_ARGUMENT_MISMATCH, "argument ", index + 1, " of kernel ", name, " is ",
        describe(tag.bytes, kind_of(static_cast<ArgType>(tag.type))), ", and the kernel takes ",
        describe(parameters[index].size, parameters[index].kinds), "; nothing is converted");
 }
 
-void Kernel::launch(gpushim_dim3 grid, gpushim_dim3 block, std::size_t shared_bytes, Stream* stream, const Pack* pack) {
+[[gnu::flatten]] void Kernel::launch(gpushim_dim3 grid, gpushim_dim3 block, std::size_t shared_bytes, Stream* stream,
+                                     const Pack* pack) {
   Stream& on = stream_on(context, stream, "the kernel");
   check_shape(grid, block, shared_bytes);
-  alignas(64) std::byte values[backend::kMaxParameterBytes + 8];
-  place_arguments(pack, values);
+  Arguments arguments;
+  read_arguments(pack, arguments);
   if (is_empty(grid)) return;
-  const backend::Launch launch{grid, block, static_cast<std::uint32_t>(shared_bytes), values};
+  const backend::Launch launch{grid, block, static_cast<std::uint32_t>(shared_bytes), arguments.values.data()};
   if (context.checking) [[unlikely]]
     return launch_with_checks(launch, on, pack);
-  submit(launch, on);
+  on.launch(launchable(), launch);
 }
 
-void Kernel::submit(const backend::Launch& launch, Stream& stream) {
-  try {
-    code_->launch(launch, stream.native());
-  } catch (const Error& error) {
-    fail(error.status(), "kernel ", name, ": ", error.what());
-  }
-}
-
-void Kernel::launch_with_checks(const backend::Launch& launch, Stream& stream, const Pack* pack) {
+[[gnu::noinline]] void Kernel::launch_with_checks(const backend::Launch& launch, Stream& stream, const Pack* pack) {
   std::vector<std::pair<std::size_t, const void*>> pointers;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     if (kind_of(static_cast<ArgType>(pack->tags[i].type)) != kPointer) continue;
     const void* pointer = nullptr;
-    std::memcpy(static_cast<void*>(&pointer), launch.parameters + parameters[i].offset, sizeof pointer);
+    std::memcpy(static_cast<void*>(&pointer), launch.values[i], sizeof pointer);
     if (pointer != nullptr) pointers.emplace_back(i, pointer);
   }
   launch_checked(*this, launch, stream, pointers);

@@ -12,25 +12,31 @@ class Kernel {
   static constexpr HandleType kHandleType = HandleType::kernel;
   using Handle = gpushim_kernel;
 
-  Kernel(Context& owner, backend::Module& module, const KernelInfo& info);
+  Kernel(Context& owner, backend::Module& code, const KernelInfo& info);
 
   // Checks everything, and starts the kernel. The stream and the pack may be null.
   void launch(gpushim_dim3 grid, gpushim_dim3 block, std::size_t shared_bytes, Stream* stream, const Pack* pack);
 
-  // For a launch that has been checked.
-  void submit(const backend::Launch& launch, Stream& stream);
+  // A launch's arguments, checked: where each value lies, which is in the pack unless it is a buffer's address.
+  struct Arguments {
+    std::array<const void*, GPUSHIM_MAX_ARGS> values;
+    std::array<void*, GPUSHIM_MAX_ARGS> addresses;
+  };
+  void read_arguments(const Pack* pack, Arguments& arguments) const;
+
+  Launchable launchable() const { return {code_.get(), parameters, name.c_str()}; }
 
   std::int64_t attribute(gpushim_kernel_attribute attribute);
   std::uint32_t suggest_block(std::size_t shared_bytes);
   void* native();
 
   Context& context;
+  backend::Module& module;
   const std::string name;
   const std::vector<Parameter> parameters;
 
  private:
   void check_shape(gpushim_dim3 grid, gpushim_dim3 block, std::size_t shared_bytes) const;
-  void place_arguments(const Pack* pack, std::byte* block) const;
   [[noreturn]] void refuse_shape(gpushim_dim3 grid, gpushim_dim3 block, std::size_t shared_bytes) const;
   [[noreturn]] void refuse_pack(const Pack* pack) const;
   [[noreturn]] void refuse_argument(std::size_t index, Pack::Tag tag) const;

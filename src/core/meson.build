@@ -1,4 +1,5 @@
 core_sources = files(
+  'batch.cpp',
   'buffer.cpp',
   'checks.cpp',
   'context.cpp',
@@ -9,7 +10,11 @@ core_sources = files(
   'kernel.cpp',
   'memory.cpp',
   'module.cpp',
+  'nvtx.cpp',
   'pool.cpp',
+  'profile.cpp',
+  'profile_report.cpp',
+  'recording.cpp',
   'registry.cpp',
   'runtime.cpp',
   'section.cpp',
@@ -17,6 +22,7 @@ core_sources = files(
   'stream.cpp',
   'thread_state.cpp',
   'transfer.cpp',
+  'tune.cpp',
 )
 core_sources += custom_target(
   input: ['copy_kernels.ptx', 'copy_kernels.cuh'],

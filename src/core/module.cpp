@@ -7,6 +7,7 @@
 #include "compile/image.hpp"
 #include "compile/names.hpp"
 #include "core/memory.hpp"
+#include "core/profile.hpp"
 #include "core/runtime.hpp"
 #include "support/log.hpp"
 
@@ -45,6 +46,7 @@ std::unique_ptr<Module> load_best(Context& context, const Bundle& bundle) {
 }  // namespace
 
 std::unique_ptr<Module> Module::compile(Context& context, std::string source, const Options& options) {
+  const profile::Call call("compile", options.file_name());
   Compiled compiled =
       gpushim::compile(clean_source(std::move(source), options.file_name()), options, context.device().target());
   return std::make_unique<Module>(context, std::move(compiled.program), std::move(compiled.log));
@@ -68,6 +70,7 @@ Module::~Module() {
     for (gpushim_kernel kernel : kernels_) {
       if (kernel != nullptr) kernels.push_back(take_handle<Kernel>(kernel));
     }
+    context_.batches.forget_kernels();
     context_.sync();
   });
   for (const void* variable : variables_) registry().remove(variable, Registry::Origin::variable);

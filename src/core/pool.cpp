@@ -14,8 +14,10 @@ constexpr std::size_t kSegmentGranule = 2 * kMiB;
 // The most that a segment is made larger than the request, by tier.
 constexpr std::array<std::size_t, kTiers> kRoomySegment = {16 * kMiB, 512 * kMiB, 0};
 
-// What the pool tries to stay within, given the peak in use.
-std::size_t budget_for(std::size_t peak) { return peak + peak / 8 + kSegmentGranule; }
+// Against the peak in use: the pool makes segments roomy only within the first bound, and trades empty ones before it
+// passes the second.
+std::size_t comfortable(std::size_t peak) { return peak + peak / 10; }
+std::size_t tolerable(std::size_t peak) { return peak + std::max(peak / 5, kTiers * kSegmentGranule); }
 
 }  // namespace
 
@@ -44,9 +46,11 @@ bool Pool::free(void* address, Stream* stream) {
   if (block == nullptr || block->address != address || block->requested == 0) [[unlikely]] {
     refuse_free(*segment, static_cast<std::byte*>(address));
   }
-  Arena& arena = stream == nullptr ? *quarantine_ : stream->arena != nullptr ? *stream->arena : start_arena(*stream);
+  Arena* arena = stream != nullptr ? stream->arena : context_.batches.any_open() ? deferred_.get() : quarantine_.get();
+  if (arena == nullptr) [[unlikely]]
+    arena = &start_arena(*stream);
   in_use_ -= block->size;
-  heap_.give(*block, arena, now_, stream != nullptr);
+  heap_.give(*block, *arena, now_, stream != nullptr);
   if (segment->live == 0 && held_ - in_use_ > idle_limit_) [[unlikely]] {
     // The block is free whatever comes of this, and a kernel's fault will be reported again by the next wait.
     release_quietly([&] {
@@ -78,17 +82,25 @@ Block* Pool::take_slowly(std::size_t size, Stream* stream, Lock& lock) {
 
   const unsigned tier = tier_of(size);
   const std::size_t least = align_up(size, kSegmentGranule);
-  const std::size_t budget = budget_for(std::max(peak_, in_use_ + size));
-  const bool over_budget = held_ + least > budget;
-  if ((over_budget && has_segment_to_spare(stream)) ||
-      (quarantine_->bytes >= size && (over_budget || stream == nullptr))) {
+  const std::size_t peak = std::max(peak_, in_use_ + size);
+  const bool over_budget = held_ + least > tolerable(peak);
+  const bool batching = context_.batches.any_open();
+  const bool use_quarantine = quarantine_->bytes >= size && (over_budget || stream == nullptr);
+  if (batching ? deferred_->bytes > idle_limit_ : over_budget && has_segment_to_spare(stream)) {
     drain(lock);
+    if (Block* block = take_idle(size, stream)) return block;
+  } else if (use_quarantine) {
+    drain_quarantine(lock);
     if (Block* block = take_idle(size, stream)) return block;
   }
   // Empty segments that were too small are traded for one larger one, so a varied load settles on a few that fit it.
-  const std::size_t traded = over_budget ? release_down_to(0, lock) : 0;
-  const std::size_t roomy =
-      std::min({std::max(least + traded, held_ / 16), kRoomySegment.at(tier), budget - std::min(budget, held_)});
+  const std::size_t before = held_in(tier);
+  if (over_budget) release_down_to(0, lock);
+  const std::size_t traded = before - std::min(before, held_in(tier));
+  const std::size_t room = comfortable(peak) - std::min(comfortable(peak), held_);
+  // A segment for only a block or two wastes its end.
+  const std::size_t step = std::min(peak / 16, std::max(held_in(tier) / 8, 4 * size));
+  const std::size_t roomy = std::min(std::max(std::min(least + traded, room), step), kRoomySegment.at(tier));
   if (!grow(std::max(least, roomy & ~(kSegmentGranule - 1)), tier)) {
     drain(lock);
     if (Block* block = take_idle(size, stream)) return block;
@@ -100,7 +112,7 @@ Block* Pool::take_slowly(std::size_t size, Stream* stream, Lock& lock) {
 
 // Makes ready what the stream has finished with, without waiting.
 void Pool::collect(StreamArena& arena) {
-  if (arena.bytes == 0) return;
+  if (arena.bytes == 0 || arena.stream->recording()) return;
   backend::Device& device = context_.device();
   if (arena.stream->done()) return heap_.move(arena, heap_.ready(), now_);
   // A stream that is never idle is followed with an event.
@@ -120,7 +132,28 @@ void Pool::drain(Lock& lock) {
   context_.sync();
   lock.lock();
   heap_.move(*quarantine_, heap_.ready(), until);
+  heap_.move(*deferred_, heap_.ready(), until);
   for (StreamArena& arena : stream_arenas_) heap_.move(arena, heap_.ready(), until);
+}
+
+// The same without cutting batches short, so only for blocks whose work the device has been given.
+void Pool::drain_quarantine(Lock& lock) {
+  const std::uint64_t until = now_++;
+  lock.unlock();
+  context_.device().sync();
+  lock.lock();
+  heap_.move(*quarantine_, heap_.ready(), until);
+}
+
+void Pool::end_deferral() {
+  const Lock lock(mutex_);
+  if (!context_.batches.any_open()) heap_.move(*deferred_, *quarantine_, now_, now_);
+}
+
+std::size_t Pool::held_in(unsigned tier) const {
+  std::size_t bytes = 0;
+  for (const auto& segment : heap_.segments()) bytes += segment->tier == tier ? segment->memory.size() : 0;
+  return bytes;
 }
 
 bool Pool::has_segment_to_spare(const Stream* stream) const {
@@ -194,11 +227,22 @@ std::optional<std::span<std::byte>> Pool::find(const void* address) {
   return std::span(block->address, block->requested);
 }
 
+std::vector<std::span<std::byte>> Pool::live_blocks() {
+  const Lock lock(mutex_);
+  std::vector<std::span<std::byte>> blocks;
+  for (const auto& segment : heap_.segments()) {
+    for (const Block* block = segment->first; block != nullptr; block = block->right) {
+      if (block->requested != 0) blocks.emplace_back(block->address, block->requested);
+    }
+  }
+  return blocks;
+}
+
 void Pool::forget(Stream& stream) {
   const Lock lock(mutex_);
   auto* const arena = static_cast<StreamArena*>(std::exchange(stream.arena, nullptr));
   if (arena == nullptr) return;
-  heap_.move(*arena, *quarantine_, now_);
+  heap_.move(*arena, *quarantine_, now_, now_);
   const backend::NativeEvent event = arena->event;
   stream_arenas_.remove_if([&](const StreamArena& other) { return &other == arena; });
   if (event != nullptr) context_.device().destroy_event(event);

@@ -1,7 +1,8 @@
 // A device's stream-ordered memory pool: when a freed block may be used again, and when to go to the driver.
 //
 // A block freed on a stream is that stream's to reuse at once. It becomes ready for others when the stream is seen to
-// have passed that point. A block freed with no stream waits in quarantine until the whole device has been waited for.
+// have passed that point. A block freed with no stream waits in quarantine until the whole device has been waited for;
+// while a batch is open it is deferred first, since the device may not have been given its work yet.
 #pragma once
 
 #include <list>
@@ -32,6 +33,12 @@ class Pool {
   // For a stream that is being destroyed.
   void forget(Stream& stream);
 
+  // For when the last open batch has ended.
+  void end_deferral();
+
+  // The live blocks, with the sizes that were asked for.
+  std::vector<std::span<std::byte>> live_blocks();
+
   void trim(std::size_t keep_bytes);
   void set_limit(std::size_t idle_bytes);
   gpushim_pool_info info();
@@ -48,6 +55,8 @@ class Pool {
   Arena& start_arena(Stream& stream);
   void collect(StreamArena& arena);
   void drain(Lock& lock);
+  void drain_quarantine(Lock& lock);
+  std::size_t held_in(unsigned tier) const;
   bool has_segment_to_spare(const Stream* stream) const;
   std::size_t release_down_to(std::size_t held, Lock& lock);
   bool grow(std::size_t bytes, unsigned tier);
@@ -63,6 +72,7 @@ class Pool {
   std::uint64_t now_ = 1;  // steps whenever the pool starts to wait for something
   Heap heap_;
   std::unique_ptr<Arena> quarantine_ = std::make_unique<Arena>();
+  std::unique_ptr<Arena> deferred_ = std::make_unique<Arena>();
   std::list<StreamArena> stream_arenas_;
 };
 

@@ -4,6 +4,7 @@
 #include "backends/hip/hip.hpp"
 #include "backends/host/host.hpp"
 #include "compile/hostc.hpp"
+#include "core/profile.hpp"
 #include "support/log.hpp"
 #include "support/settings.hpp"
 
@@ -77,6 +78,7 @@ void Runtime::select(gpushim_backend wanted) {
   driver_ = probe(backend_).driver.get();
   gpus_ = decltype(gpus_)(driver_ != nullptr ? static_cast<std::size_t>(driver_->device_count()) : 0);
   log(GPUSHIM_LOG_INFO, "using the ", backend_name(backend_), " back end");
+  if (settings().profile) profile::start();
   loaded_ = true;
 }
 

@@ -1,26 +1,74 @@
 #include "core/stream.hpp"
 
 #include "core/context.hpp"
+#include "core/profile.hpp"
 #include "support/log.hpp"
 
 namespace gpushim {
 
-Stream::Stream(Context& owner, bool blocking, int priority)
-    : context(owner), native_(owner.device().create_stream(blocking, priority)), owned_(true) {}
+namespace {
 
-Stream::Stream(Context& owner, Foreign foreign) : context(owner), native_(foreign.native) {
-  owner.device().check_foreign_stream(native_);
+constinit std::atomic<unsigned> streams_made = 0;
+
+}  // namespace
+
+Stream::Stream(Context& owner, bool is_blocking)
+    : context(owner), blocking(is_blocking), number(streams_made++), batches_(owner.batches), profiled_(profiling()) {}
+
+Stream::Stream(Context& owner, bool is_blocking, int priority) : Stream(owner, is_blocking) {
+  native_ = owner.device().create_stream(is_blocking, priority);
+  owned_ = true;
+}
+
+Stream::Stream(Context& owner, Foreign foreign) : Stream(owner) {
+  owner.device().check_foreign_stream(foreign.native);
+  native_ = foreign.native;
+  exposed_ = true;
 }
 
 Stream::~Stream() {
   if (this == &context.default_stream) return;
+  if (batch_ != nullptr) release_quietly([&] { batches_.remove(*batch_); });
   release_quietly([&] { context.pool.forget(*this); });
   if (owned_) release_quietly([&] { context.device().destroy_stream(native_); });
 }
 
 backend::NativeStream Stream::expose() {
   context.enter();
+  exposed_ = true;
   return native();
+}
+
+// Also a wrapper of it, whose native handle is NULL or the vendors' constant 1.
+bool Stream::is_default() const { return reinterpret_cast<std::uintptr_t>(native_) <= 1; }
+
+Batch& Stream::batch() { return batches_.of(batch_, native_, blocking); }
+
+bool Stream::recording() const {
+  const Batch* const batch = batch_;
+  if (batch == nullptr || !batch->open() || !context.is_gpu() || context.checking || profiled_) return false;
+  // Foreign work could overtake what is recorded. Other streams look for the default stream's batch only on itself.
+  return !exposed_ || (batch->shared() && (!is_default() || this == &context.default_stream));
+}
+
+void Stream::submit_other_streams_work() {
+  if (is_default()) return batches_.submit_blocking(batch_);
+  if (Batch* const batch = blocking ? context.default_stream.batch_.load() : nullptr) batch->submit();
+}
+
+void Stream::submit_earlier_work() {
+  submit_other_streams_work();
+  if (Batch* const batch = batch_) batch->submit();
+}
+
+void Stream::launch_watched(const Launchable& kernel, const backend::Launch& launch) {
+  if (recording()) {
+    context.enter();
+    submit_other_streams_work();
+    return batch_.load()->record(kernel, launch);
+  }
+  const profile::Work work(*this, "kernel", kernel.name);
+  kernel.launch(launch, native());
 }
 
 void Stream::sync() { context.device().sync_stream(native()); }

@@ -4,6 +4,7 @@
 #include <forward_list>
 
 #include "backends/backend.hpp"
+#include "core/batch.hpp"
 #include "core/handles.hpp"
 #include "support/mutex.hpp"
 
@@ -21,18 +22,29 @@ class Stream {
     backend::NativeStream native;
   };
 
-  explicit Stream(Context& owner) : context(owner) {}  // the default stream
-  Stream(Context& owner, bool blocking, int priority);
+  explicit Stream(Context& owner, bool is_blocking = true);  // the default stream
+  Stream(Context& owner, bool is_blocking, int priority);
   Stream(Context& owner, Foreign foreign);
   ~Stream();
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
 
-  // The back end's stream, for work that is about to be put on it.
-  backend::NativeStream native() { return native_; }
+  // The back end's stream, for work that is about to be put on it. What batches hold that must come first is submitted.
+  backend::NativeStream native() {
+    if (batches_.any_open()) [[unlikely]]
+      submit_earlier_work();
+    return native_;
+  }
 
   // The same for the program, which may then put work of its own on it at any time.
   backend::NativeStream expose();
+
+  // For a launch that has been checked.
+  void launch(const Launchable& kernel, const backend::Launch& launch) {
+    if (batches_.any_open() || profiled_) [[unlikely]]
+      return launch_watched(kernel, launch);
+    kernel.launch(launch, native_);
+  }
 
   void sync();
   bool done();
@@ -42,12 +54,27 @@ class Stream {
   void set_name(std::string name);
   const char* name();
 
+  // Made at first use.
+  Batch& batch();
+  bool recording() const;
+
   Context& context;
-  Arena* arena = nullptr;  // the pool's, under its lock: the blocks freed on this stream
+  const bool blocking = true;  // ordered against the default stream; a foreign one may be
+  const unsigned number;       // from 0, in the process
+  Arena* arena = nullptr;      // the pool's, under its lock: the blocks freed on this stream
 
  private:
+  void launch_watched(const Launchable& kernel, const backend::Launch& launch);
+  void submit_earlier_work();
+  void submit_other_streams_work();
+  bool is_default() const;
+
+  Batches& batches_;
+  const bool profiled_;
   backend::NativeStream native_ = nullptr;
   bool owned_ = false;
+  std::atomic<bool> exposed_ = false;
+  std::atomic<Batch*> batch_ = nullptr;  // owned by batches_
   LongMutex name_mutex_;
   std::forward_list<std::string> names_;  // earlier ones stay, since callers may hold them
 };

@@ -15,6 +15,7 @@ void end_thread_state(void* pointer) {
   state.has_native_context = false;
   state.context = nullptr;
   state.error = std::string();
+  state.ranges.clear();
   thread_state = nullptr;
   state.taken = false;
 }

@@ -5,19 +5,20 @@
 #include <atomic>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace gpushim {
 
 class Context;
 
 struct alignas(64) ThreadState {
-  // The handles that the thread's current call is using; see Pin.
-  std::array<std::atomic<std::uintptr_t>, 8> pinned{};
-  unsigned pin_count = 0;
+  // The handles that the thread's current call is using: three places for each HandleType. See Pin.
+  std::array<std::atomic<std::uintptr_t>, 18> pinned{};
 
   bool has_native_context = false;
   Context* context = nullptr;  // the thread's device, once it has one
   std::string error;
+  std::vector<std::pair<std::string, double>> ranges;  // open ones; with their names and times only when profiling
 
   // States are never freed, so the list can be walked with no lock. One whose thread has ended is used again.
   std::atomic<bool> taken = true;

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/memory.hpp"
+#include "core/profile.hpp"
 #include "core/runtime.hpp"
 
 namespace gpushim {
@@ -14,10 +15,12 @@ struct End {
   std::span<std::byte> range;
   gpushim_memory_kind kind;
   Context* context;
+  bool of_device;  // the host device's memory too
 
   End(std::span<std::byte> bytes, const char* what) : range(bytes) {
     const Place place = locate_range(bytes.data(), bytes.size(), what);
     context = place.context;
+    of_device = place.kind == GPUSHIM_MEMORY_DEVICE;
     kind = context != nullptr && context->is_gpu() ? place.kind : GPUSHIM_MEMORY_ORDINARY;
   }
 
@@ -73,6 +76,11 @@ void copy_between_gpus(const Section& section, const End& to, const End& from, S
   to.context->staging.copy(up, Staging::Direction::up);
 }
 
+const char* direction_name(const End& to, const End& from) {
+  if (from.of_device) return to.of_device ? "device to device" : "device to host";
+  return to.of_device ? "host to device" : "host to host";
+}
+
 // The shortest run of bytes that the pattern repeats.
 std::size_t period(const std::array<unsigned char, 16>& pattern) {
   std::size_t bytes = 1;
@@ -97,6 +105,7 @@ void copy(const Section& section, Stream* stream, Completion completion) {
     fail(GPUSHIM_ERROR_INVALID_VALUE, "the ", section.row_bytes, " bytes at ", to.range.data(), " and at ",
          from.range.data(), " overlap");
   }
+  const profile::Work work(on, "copy", direction_name(to, from), total_bytes(section));
   const bool any_ordinary = to.ordinary() || from.ordinary();
   if (!on.context.is_gpu() || (any_ordinary && to.on_host() && from.on_host())) {
     on.sync();
@@ -104,10 +113,11 @@ void copy(const Section& section, Stream* stream, Completion completion) {
   }
   if (any_ordinary) return copy_with_ordinary(section, to, from, on, completion);
   if (to.on_gpu() && from.on_gpu() && to.context != from.context) return copy_between_gpus(section, to, from, on);
-  if (section.rank == 0) {
+  const bool recorded = to.on_gpu() && from.on_gpu() && on.recording() && CopyKernels::suits(section);
+  if (section.rank == 0 && !recorded) {
     on.context.engine->copy(to.range.data(), from.range.data(), section.row_bytes, on.native());
   } else {
-    on.context.copy_kernels.copy(section, 0, total_bytes(section), on.native());
+    on.context.copy_kernels.copy(section, on);
   }
   if (completion == Completion::on_return && !(to.on_gpu() && from.on_gpu())) on.sync();
 }
@@ -134,13 +144,14 @@ void fill(void* address, const void* value, std::size_t value_bytes, std::size_t
   std::array<unsigned char, 16> pattern{};
   for (std::size_t i = 0; i < 16; ++i)
     pattern[(begin + i) % 16] = static_cast<const unsigned char*>(value)[i % value_bytes];
+  const profile::Work work(on, "copy", "fill", bytes);
   const Fill whole{std::bit_cast<Bytes16>(pattern), begin, begin + bytes};
   if (!on.context.is_gpu() || to.ordinary()) {
     on.sync();
     return fill_on_cpu(whole);
   }
   const std::size_t step = period(pattern);
-  if (step > 4 || begin % step != 0) return on.context.copy_kernels.fill(whole, on.native());
+  if (step > 4 || begin % step != 0 || on.recording()) return on.context.copy_kernels.fill(whole, on);
   on.context.engine->fill(address, static_cast<std::uint32_t>(whole.pattern.low), step, bytes / step, on.native());
 }
 

@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdlib>
 #include <initializer_list>
@@ -57,6 +59,17 @@ std::optional<int> read_threads() {
   return number;
 }
 
+bool read_profile() {
+  const auto value = environment("GPUSHIM_PROFILE");
+  if (!value || value == "0" || value == "1") return value == "1";
+  const auto is_it = [&](const char* word) { return strcasecmp(value->c_str(), word) == 0; };
+  if (parse_count(value) || std::ranges::any_of(std::array{"on", "off", "yes", "no", "true", "false"}, is_it)) {
+    fail(GPUSHIM_ERROR_INVALID_SETTING, "GPUSHIM_PROFILE=", *value,
+         " is not understood; valid values: 0, 1, the name of a trace file");
+  }
+  return true;
+}
+
 Settings read_settings() {
   return {
       .backend = choice("GPUSHIM_BACKEND", GPUSHIM_BACKEND_AUTO,
@@ -75,6 +88,7 @@ Settings read_settings() {
                      {"info", GPUSHIM_LOG_INFO},
                      {"1", GPUSHIM_LOG_INFO}}),
       .check = choice("GPUSHIM_CHECK", 0, {{"0", 0}, {"1", 1}}) == 1,
+      .profile = read_profile(),
   };
 }
 
@@ -99,6 +113,13 @@ std::optional<LocalRank> local_rank() {
     if (const auto index = parse_count(environment(index_name))) {
       return LocalRank{*index, parse_count(environment(count_name), false).value_or(0)};
     }
+  }
+  return std::nullopt;
+}
+
+std::optional<int> world_rank() {
+  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PALS_RANKID", "SLURM_PROCID"}) {
+    if (const auto rank = parse_count(environment(name))) return rank;
   }
   return std::nullopt;
 }

@@ -18,12 +18,16 @@ struct LocalRank {
 };
 std::optional<LocalRank> local_rank();
 
+// The rank in the whole job.
+std::optional<int> world_rank();
+
 struct Settings {
   gpushim_backend backend = GPUSHIM_BACKEND_AUTO;
   std::optional<int> device;
   std::optional<int> threads;
   gpushim_log_level log = GPUSHIM_LOG_WARNING;
   bool check = false;
+  bool profile = false;  // GPUSHIM_PROFILE is 1 or names a file
 };
 
 // Read at first use. Throws if a value is not understood, and then reads again the next time.

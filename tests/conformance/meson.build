@@ -1,5 +1,6 @@
 conformance = executable(
   'conformance',
+  'batch_test.cpp',
   'buffer_test.cpp',
   'device_test.cpp',
   'launch_test.cpp',
@@ -13,7 +14,7 @@ conformance = executable(
 test('conformance', conformance, protocol: 'gtest', timeout: 900)
 
 # The suites whose kernels the fake driver can run.
-fake_filter = '--gtest_filter=On/Buffers.*gpu0:On/Devices.*gpu0:On/Fields.*gpu0:On/Pool.*gpu0:On/Streams.*gpu0:On/Transfers.*gpu0'
+fake_filter = '--gtest_filter=On/Batches.*gpu0:On/Buffers.*gpu0:On/Devices.*gpu0:On/Fields.*gpu0:On/Pool.*gpu0:On/Streams.*gpu0:On/Transfers.*gpu0'
 test(
   'conformance-fake',
   conformance,

@@ -1,5 +1,6 @@
 driver_tests = executable(
   'driver',
+  'batch_test.cpp',
   'devices_test.cpp',
   'failures_test.cpp',
   'loading_test.cpp',

@@ -28,6 +28,14 @@ void* Device::retain_context() {
   return context;
 }
 
+int Device::switch_for(void* ours, void* before, FunctionRef<int()> body) {
+  const bool restore = driver_.is_chosen(before);
+  if (const int result = api_.context_set(ours); result != 0) return result;
+  const int result = body();
+  if (restore) api_.context_set(before);
+  return result;
+}
+
 std::string Device::name() {
   std::array<char, 256> name{};
   driver_.call(api_.device_name, name.data(), static_cast<int>(name.size() - 1), handle_);

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "backends/gpu/driver.hpp"
+#include "support/function_ref.hpp"
 
 namespace gpushim::gpu {
 
@@ -41,6 +42,7 @@ class Device : public backend::Device, protected backend::CopyEngine {
   bool event_done(backend::NativeEvent event) final;
   double elapsed_milliseconds(backend::NativeEvent start, backend::NativeEvent end) final;
 
+  std::unique_ptr<backend::Graph> create_graph() override;
   CopyEngine* copy_engine() final { return this; }
 
   const Api& api() const { return api_; }
@@ -62,11 +64,7 @@ class Device : public backend::Device, protected backend::CopyEngine {
       return result;
     if (before == ours) [[likely]]
       return function(args...);
-    const bool restore = driver_.is_chosen(before);
-    if (const int result = api_.context_set(ours); result != 0) return result;
-    const int result = function(args...);
-    if (restore) api_.context_set(before);
-    return result;
+    return switch_for(ours, before, [&function, args...] { return function(args...); });
   }
 
   // The same, throwing on failure.
@@ -97,6 +95,7 @@ class Device : public backend::Device, protected backend::CopyEngine {
     return known != nullptr ? known : retain_context();
   }
   void* retain_context();
+  int switch_for(void* ours, void* before, FunctionRef<int()> body);
 
   // For waiting and releasing, which have nothing left to do once the driver has shut down at exit.
   template <class Signature, class... Args>

@@ -17,10 +17,9 @@ bool is_for_amd(std::string_view image) {
 
 }  // namespace
 
-Kernel::Kernel(Device& device, void* function, const KernelInfo& info)
+Kernel::Kernel(Device& device, void* function)
     : device_(device),
       function_(function),
-      parameters_(info.parameters),
       allowed_shared_bytes_(static_cast<std::size_t>(vendor_attribute(kFunctionMaxDynamicShared))) {}
 
 int Kernel::vendor_attribute(int attribute) {
@@ -30,9 +29,7 @@ int Kernel::vendor_attribute(int attribute) {
 }
 
 // Opts into the device's whole limit at once, so that threads which race here agree.
-void Kernel::allow_shared(std::size_t bytes) {
-  if (bytes <= allowed_shared_bytes_.load(std::memory_order_acquire)) [[likely]]
-    return;
+void Kernel::allow_all_shared() {
   const auto most = device_.attribute(GPUSHIM_DEVICE_MAX_SHARED_BYTES) - vendor_attribute(kFunctionSharedBytes);
   device_.allow_shared(function_, static_cast<int>(most));
   allowed_shared_bytes_.store(static_cast<std::size_t>(most), std::memory_order_release);
@@ -40,13 +37,8 @@ void Kernel::allow_shared(std::size_t bytes) {
 
 void Kernel::launch(const backend::Launch& launch, backend::NativeStream stream) {
   allow_shared(launch.shared_bytes);
-  // The driver takes a pointer to each value and places it, so its layout rules are not copied here.
-  std::array<void*, GPUSHIM_MAX_ARGS> values;
-  for (std::size_t i = 0; i < parameters_.size(); ++i) {
-    values[i] = const_cast<std::byte*>(launch.parameters + parameters_[i].offset);
-  }
   device_.call(device_.api().launch, function_, launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x,
-               launch.block.y, launch.block.z, launch.shared_bytes, stream, values.data(), nullptr);
+               launch.block.y, launch.block.z, launch.shared_bytes, stream, const_cast<void**>(launch.values), nullptr);
 }
 
 std::int64_t Kernel::attribute(gpushim_kernel_attribute attribute) {
@@ -94,7 +86,7 @@ void* Module::function(const std::string& symbol) {
 }
 
 std::unique_ptr<backend::Kernel> Module::kernel(const KernelInfo& info) {
-  return std::make_unique<Kernel>(device_, function(info.symbol), info);
+  return std::make_unique<Kernel>(device_, function(info.symbol));
 }
 
 std::optional<std::span<std::byte>> Module::global(const std::string& symbol) {

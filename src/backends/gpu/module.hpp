@@ -7,20 +7,24 @@ namespace gpushim::gpu {
 
 class Kernel : public backend::Kernel {
  public:
-  Kernel(Device& device, void* function, const KernelInfo& info);
+  Kernel(Device& device, void* function);
 
   void launch(const backend::Launch& launch, backend::NativeStream stream) override;
   std::int64_t attribute(gpushim_kernel_attribute attribute) override;
   std::uint32_t suggest_block(std::size_t shared_bytes) override;
   void* native() override { return function_; }
 
+  void allow_shared(std::size_t bytes) {
+    if (bytes > allowed_shared_bytes_.load(std::memory_order_acquire)) [[unlikely]]
+      allow_all_shared();
+  }
+
  private:
   int vendor_attribute(int attribute);
-  void allow_shared(std::size_t bytes);
+  void allow_all_shared();
 
   Device& device_;
   void* function_;
-  std::span<const Parameter> parameters_;
   std::atomic<std::size_t> allowed_shared_bytes_;
 };
 

@@ -164,7 +164,7 @@ class Module final : public gpu::Module {
   using gpu::Module::Module;
 
   std::unique_ptr<backend::Kernel> kernel(const KernelInfo& info) override {
-    return std::make_unique<Kernel>(device_, function(info.symbol), info);
+    return std::make_unique<Kernel>(device_, function(info.symbol));
   }
 };
 
@@ -176,6 +176,8 @@ class Device final : public gpu::Device {
     const char* name = properties.data() + driver.layout().architecture_offset;
     architecture_.assign(name, strnlen(name, kArchitectureBytes));
   }
+
+  std::unique_ptr<backend::Graph> create_graph() override { return nullptr; }
 
   Target target() override { return {GPUSHIM_BACKEND_HIP, architecture_, driver_.version()}; }
 

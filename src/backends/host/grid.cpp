@@ -126,8 +126,9 @@ Sample run_blocks(const Grid& grid, std::uint64_t blocks, Nanoseconds per_block)
 
 }  // namespace
 
-Nanoseconds GridRunner::run(const gpushim_host_variant& variant, const backend::Launch& launch) {
-  const Services services(launch);
+Nanoseconds GridRunner::run(const gpushim_host_variant& variant, const backend::Launch& launch,
+                            const std::byte* parameters) {
+  const Services services(launch, parameters);
   const std::uint64_t blocks = std::uint64_t{launch.grid.x} * launch.grid.y * launch.grid.z;
   const double block_threads = launch.block.x * launch.block.y * launch.block.z;
   Nanoseconds per_block = pace_.load(std::memory_order_relaxed) * block_threads;

@@ -15,7 +15,7 @@ using Nanoseconds = std::chrono::duration<double, std::nano>;
 class GridRunner {
  public:
   // Returns about how long one thread would have taken.
-  Nanoseconds run(const gpushim_host_variant& variant, const backend::Launch& launch);
+  Nanoseconds run(const gpushim_host_variant& variant, const backend::Launch& launch, const std::byte* parameters);
 
  private:
   // For each of the kernel's threads. A first launch counts as slow.

@@ -2,6 +2,7 @@
 #include "backends/host/module.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "backends/host/grid.hpp"
 #include "backends/host/image.hpp"
@@ -13,11 +14,16 @@ namespace {
 
 class Kernel final : public backend::Kernel {
  public:
-  Kernel(const Origin& origin, const gpushim_host_kernel& entry) : entry_(entry), variants_(origin, entry) {}
+  Kernel(const Origin& origin, const gpushim_host_kernel& entry, const KernelInfo& info)
+      : entry_(entry), parameters_(info.parameters), variants_(origin, entry) {}
 
   void launch(const backend::Launch& launch, backend::NativeStream /*stream*/) override {
+    alignas(64) std::byte block[backend::kMaxParameterBytes];
+    for (std::size_t i = 0; i < parameters_.size(); ++i) {
+      std::memcpy(block + parameters_[i].offset, launch.values[i], parameters_[i].size);
+    }
     const gpushim_host_variant* special = variants_.find(launch.block);
-    const Nanoseconds work = runner_.run(special != nullptr ? *special : entry_.variants[0], launch);
+    const Nanoseconds work = runner_.run(special != nullptr ? *special : entry_.variants[0], launch, block);
     if (special == nullptr) variants_.charge(launch.block, work);
   }
 
@@ -34,6 +40,7 @@ class Kernel final : public backend::Kernel {
 
  private:
   const gpushim_host_kernel& entry_;
+  std::span<const Parameter> parameters_;
   Variants variants_;
   GridRunner runner_;
 };
@@ -53,7 +60,8 @@ class Module final : public backend::Module {
 
   std::unique_ptr<backend::Kernel> kernel(const KernelInfo& info) override {
     const auto kernels = origin_.image.kernels();
-    return std::make_unique<Kernel>(origin_, *std::ranges::find(kernels, info.symbol, &gpushim_host_kernel::symbol));
+    return std::make_unique<Kernel>(origin_, *std::ranges::find(kernels, info.symbol, &gpushim_host_kernel::symbol),
+                                    info);
   }
 
   std::optional<std::span<std::byte>> global(const std::string& symbol) override {

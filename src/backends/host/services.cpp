@@ -105,11 +105,11 @@ class Formatter {
 
 }  // namespace
 
-Services::Services(const backend::Launch& launch)
+Services::Services(const backend::Launch& launch, const std::byte* parameters)
     : launch_{.grid = {launch.grid.x, launch.grid.y, launch.grid.z},
               .block = {launch.block.x, launch.block.y, launch.block.z},
               .dynamic_shared_bytes = launch.shared_bytes,
-              .parameters = launch.parameters,
+              .parameters = parameters,
               .print = print,
               .fail = report_failure,
               .user = this} {}

@@ -11,7 +11,7 @@ namespace gpushim::host {
 // One launch as its kernel sees it. What the kernel printed is flushed when this ends.
 class Services {
  public:
-  explicit Services(const backend::Launch& launch);
+  explicit Services(const backend::Launch& launch, const std::byte* parameters);
   ~Services();
   Services(const Services&) = delete;
   Services& operator=(const Services&) = delete;

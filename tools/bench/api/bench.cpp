@@ -25,7 +25,7 @@ class Lines : public benchmark::BenchmarkReporter {
 
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
-      std::printf("%-46s", (run.run_name.function_name + " " + run.run_name.args).c_str());
+      std::printf("%-60s", (run.run_name.function_name + " " + run.run_name.args).c_str());
       for (const auto& [name, value] : run.counters) std::printf(" %s=%.4g", name.c_str(), static_cast<double>(value));
       std::printf(" %s\n", run.counters.empty() ? "skipped" : run.report_label.c_str());
       std::fflush(stdout);
@@ -88,19 +88,18 @@ void* native(gpushim_stream stream) {
   return handle;
 }
 
-gpushim_kernel axpy() {
-  static gpushim_kernel kernel = [] {
+gpushim_kernel axpy(std::size_t copy) {
+  static std::vector<gpushim_kernel> kernels;
+  while (kernels.size() <= copy) {
     gpushim_module module = nullptr;
-    gpushim_kernel found = nullptr;
     ok(gpushim_module_compile(R"(__global__ void axpy(int n, double a, const double* x, double* y) {
       int i = blockIdx.x * blockDim.x + threadIdx.x;
       if (i < n) y[i] += a * x[i];
     })",
                               nullptr, 0, &module));
-    ok(gpushim_module_get_kernel(module, "axpy", &found));
-    return found;
-  }();
-  return kernel;
+    ok(gpushim_module_get_kernel(module, "axpy", &kernels.emplace_back()));
+  }
+  return kernels[copy];
 }
 
 Vector::Vector(std::size_t count, double value) : count_(count) {

@@ -40,7 +40,7 @@ void compare(benchmark::State& state, double operations, double target, const st
 // Streams and the axpy kernel, made once: y[i] += a * x[i] for i < n.
 gpushim_stream stream(std::size_t index = 0);
 void* native(gpushim_stream stream);
-gpushim_kernel axpy();
+gpushim_kernel axpy(std::size_t copy = 0);
 
 inline void launch_axpy(gpushim_kernel kernel, gpushim_stream on, int n, double a, const double* x, double* y) {
   gpushim_kernel_args args;

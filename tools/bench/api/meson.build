@@ -6,7 +6,13 @@ endif
 # launch_bench.cpp comes first: it times the first load.
 sources = files('launch_bench.cpp', 'bench.cpp', 'pool_bench.cpp')
 if toolkit_dep.found()
-  sources += files('transfer_bench.cpp')
+  sources += files('batch_bench.cpp', 'transfer_bench.cpp')
+  sources += custom_target(
+    input: 'usual_way.cu',
+    output: 'usual_way.o',
+    command: [nvcc, '-c', '-O2', '-arch=sm_90', '-gencode=arch=compute_75,code=compute_75', '-Xcompiler=-fPIC', '@INPUT@', '-o', '@OUTPUT@'],
+    depend_files: 'usual_way.hpp',
+  )
 endif
 api_bench = executable('gpushim-bench', sources, dependencies: [benchmark_dep, gpushim_dep, system_deps, toolkit_dep])
 
