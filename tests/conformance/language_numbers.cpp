@@ -162,7 +162,7 @@ template <class T>
 void expect_directed_rounding(const std::vector<std::string>& names) {
   constexpr std::size_t kThreads = 4096;
   constexpr std::size_t kRow = 3 + 4 * 7;
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed)
   std::vector<T> rows(kThreads * kRow);
   for (T& value : rows) value = random_operand<T>(random);
   const auto out = run(R"(

@@ -114,8 +114,8 @@ class Writer {
                    "{ const unsigned d = $k; $v += FROM($m, lane ^ d, __shfl_xor_sync($m, $e, d)); }",
                    "{ const unsigned d = $s; $v += FROM($m, lane < d ? lane : lane - d, __shfl_up_sync($m, $e, d)); }",
                    "$v += __ballot_sync($m, $T);", "$v += (__any_sync($m, $T) ? 5 : 0) + !__all_sync($m, $T);",
-                   "{ const unsigned s = $k ^ lane, present = __ballot_sync($m, 1); lanes[t] = $e; __syncwarp($m);"
-                   " if (present >> s & 1) $v += lanes[t - lane + s]; __syncwarp($m); }"});
+                   ("{ const unsigned s = $k ^ lane, present = __ballot_sync($m, 1); lanes[t] = $e; __syncwarp($m);"
+                    " if (present >> s & 1) $v += lanes[t - lane + s]; __syncwarp($m); }")});
   }
 
   std::string_view block_statement() {
@@ -124,9 +124,9 @@ class Writer {
                    "tile[n - 1 - t] = $e; __syncthreads(); u += tile[$k % n]; __syncthreads();",
                    "__syncthreads(); $v += sums[$e % 8]; __syncthreads();", "u = u * 3 + __syncthreads_count($T);",
                    "$v += (__syncthreads_or($T) ? 9 : 0); u += !__syncthreads_and($T);",
-                   "tile[t] = $e; __syncthreads(); for (unsigned s = 512; s > 0; s /= 2) {"
-                   " if (t < s && t + s < n) tile[t] += tile[t + s]; __syncthreads(); }"
-                   " $v += tile[0]; __syncthreads();"});
+                   ("tile[t] = $e; __syncthreads(); for (unsigned s = 512; s > 0; s /= 2) {"
+                    " if (t < s && t + s < n) tile[t] += tile[t + s]; __syncthreads(); }"
+                    " $v += tile[0]; __syncthreads();")});
   }
 
   // Writes `opening`, and statements that `together` threads reach. The caller closes the brace.

@@ -1,9 +1,10 @@
 // Prints the host's thread count and how many cores its workers may use, from a program that uses OpenMP.
-#include <omp.h>
-
 #include <cstdio>
 
 #include "support/cores.hpp"
+
+// The linter's compiler may lack omp.h.
+extern "C" int omp_get_max_threads();
 
 int main() {
   const gpushim::CoreMask& cores = gpushim::own_cores();
