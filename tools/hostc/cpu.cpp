@@ -99,8 +99,8 @@ struct Cpu::Optimizer {
   ModuleAnalysisManager modules;
 };
 
-Cpu::Cpu(StringRef level)
-    : CpuLevel(find_level(level.empty() ? this_machine() : level)),
+Cpu::Cpu(StringRef wanted)
+    : CpuLevel(find_level(wanted.empty() ? this_machine() : wanted)),
       machine_(make_machine(*this)),
       optimizer_(std::make_unique<Optimizer>(machine_.get())) {}
 

@@ -25,7 +25,7 @@ struct CpuLevel {
 class Cpu : public CpuLevel {
  public:
   // An empty name asks for this machine's level.
-  explicit Cpu(StringRef name);
+  explicit Cpu(StringRef wanted);
   ~Cpu();
 
   void set_target(Module& module) const;

@@ -15,7 +15,7 @@ namespace gpushim::hostc {
 namespace {
 
 // A partly active row may be read and written back whole.
-constexpr uint64_t kMargin = 4 * GPUSHIM_HOST_SCRATCH_ALIGNMENT;
+constexpr uint64_t kMargin = uint64_t{4} * GPUSHIM_HOST_SCRATCH_ALIGNMENT;
 
 using Triple3 = std::array<Value*, 3>;
 
