@@ -31,8 +31,7 @@ class Reader {
   T at(std::uint64_t offset) const {
     static_assert(std::is_trivially_copyable_v<T>);
     T value;
-    std::memcpy(&value, slice(offset, sizeof(T)).data(),
-                sizeof(T));  // NOLINT(bugprone-suspicious-stringview-data-usage)
+    std::memcpy(&value, &slice(offset, sizeof(T)).front(), sizeof(T));
     return value;
   }
 
