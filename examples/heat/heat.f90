@@ -19,7 +19,7 @@ program heat
 
   real(real64), parameter :: r = 0.125_real64 !< dt / h**2; the scheme is stable up to 1/6
   type(gpushim_dim3), parameter :: threads = gpushim_dim3(64, 4)
-  integer, parameter :: reports = 5
+  integer, parameter :: reports = 5, steps_in_batch = 50
 
   integer :: n, nz, steps, me, ranks, report, done
   integer(int64) :: checksum
@@ -83,14 +83,20 @@ contains
   subroutine advance_to(last_step)
     integer, intent(in) :: last_step
     type(gpushim_buffer) :: old
+    integer :: i
     do while (done < last_step)
-      if (ranks > 1) call exchange_halos()
-      call gpushim_launch(step, grid, threads, gpushim_args(gpushim_struct(slab), r, u, next))
-      ! Buffers are assigned as pointers are, so this moves no data.
-      old = u
-      u = next
-      next = old
-      done = done + 1
+      ! A GPU replays these launches as one graph. A halo exchange needs their results, so it submits them first.
+      call gpushim_batch_begin()
+      do i = 1, min(steps_in_batch, last_step - done)
+        if (ranks > 1) call exchange_halos()
+        call gpushim_launch(step, grid, threads, gpushim_args(gpushim_struct(slab), r, u, next))
+        ! Buffers are assigned as pointers are, so this moves no data.
+        old = u
+        u = next
+        next = old
+        done = done + 1
+      end do
+      call gpushim_batch_end()
     end do
   end subroutine advance_to
 
@@ -101,8 +107,10 @@ contains
     upper = merge(me + 1, MPI_PROC_NULL, me < ranks - 1)
     nullify (field) ! gfortran reads a pointer that it passes, and warns
     call u%pointer(field, [n + 2, n + 2, nz + 2], lower=[0, 0, 0])
+    call gpushim_range_push("halos")
     call shift(field(:, :, nz), upper, field(:, :, 0), lower)
     call shift(field(:, :, 1), lower, field(:, :, nz + 1), upper)
+    call gpushim_range_pop()
   end subroutine exchange_halos
 
   !> Through pinned memory, which suits any MPI. One that knows GPUs can take `plane` and `halo` themselves, once the

@@ -14,7 +14,9 @@ NUMBERS = {
 }
 # The friendly layer has its own type of this name.
 RENAMED = {"gpushim_kernel_args": "c_gpushim_kernel_args"}
-DEFAULTS = {("gpushim_dim3", "y"): " = 1", ("gpushim_dim3", "z"): " = 1"}
+DEFAULTS = {("gpushim_dim3", "y"): " = 1", ("gpushim_dim3", "z"): " = 1", ("gpushim_shape", "shared_bytes"): " = 0"}
+# C does not say which pointers are arrays. They are these, those with a length after them, and read-only numbers.
+ARRAYS = {("gpushim_kernel_tune", "milliseconds")}
 
 
 class Header:
@@ -45,7 +47,7 @@ class Header:
                     yield f"    {self.value_type(c_type)} :: {declared}"
             yield f"  end type {name}"
 
-    def dummy(self, c_type: str, name: str, next_name: str) -> str:
+    def dummy(self, c_type: str, name: str, has_length: bool) -> str:
         pointee = re.sub(r"\*( const)?$", "", c_type)
         if pointee == c_type or pointee in {"void", "const void"}:
             return f"{self.value_type(c_type)}, value, intent(in) :: {name}"
@@ -54,8 +56,7 @@ class Header:
         read_only = pointee.endswith("const") or (pointee.startswith("const") and "*" not in pointee)
         pointee = pointee.removeprefix("const ")
         is_struct = any(pointee == struct for _, struct in self.structs)
-        # C does not say which pointers are arrays: those with a length after them, and read-only numbers.
-        is_array = next_name.endswith(("count", "capacity")) or (read_only and not is_struct)
+        is_array = has_length or (read_only and not is_struct)
         intent = "in" if read_only else "inout" if is_struct or is_array else "out"
         return f"{self.value_type(pointee)}, intent({intent}), optional :: {name}{'(*)' if is_array else ''}"
 
@@ -68,7 +69,8 @@ class Header:
             yield f'    {kind} c_{name}({", ".join(names)}){suffix} bind(C, name="{name}")'
             yield "      import\n      implicit none (type, external)"
             for (c_type, dummy), following in zip(pairs, [*names[1:], ""], strict=False):
-                yield f"      {self.dummy(c_type, dummy, following)}"
+                has_length = following.endswith(("count", "capacity")) or (name, dummy) in ARRAYS
+                yield f"      {self.dummy(c_type, dummy, has_length)}"
             if result != "void":
                 yield f"      {self.value_type(result)} :: outcome"
             yield f"    end {kind} c_{name}\n  end interface"

@@ -182,6 +182,31 @@ TEST_P(Cpp, ModulesGiveVariablesAndErrors) {
               fails_with(GPUSHIM_ERROR_COMPILE_FAILED, "undeclared"));
 }
 
+TEST_P(Cpp, ABatchEndsAlsoWhenItsStepThrows) {
+  const gpushim::Module module = kernels();
+  const gpushim::Stream stream;
+  const gpushim::Range range("steps");
+  const auto step = [&] {
+    for (int i = 0; i < 20; ++i) launch(module["count"], {1, 1, 0, stream});
+  };
+  for (int i = 0; i < 4; ++i) gpushim::batch(stream, step);
+  const auto failing_step = [&] {
+    step();
+    module["missing"];
+  };
+  EXPECT_THROW(gpushim::batch(stream, failing_step), gpushim::Error);
+  EXPECT_EQ(gpushim_batch_end(stream), GPUSHIM_ERROR_INVALID_STATE);
+  EXPECT_THAT(module.global<int>("counter").to_vector(stream), ElementsAre(100));
+}
+
+TEST_P(Cpp, TuningPicksAShapeThatWorksAndSparesTheData) {
+  const gpushim::Module module = kernels();
+  const Buffer x(std::vector(4096, 1.0));
+  const gpushim::Config best = tune(module["axpy"], {{2, 2048}, {16, 256}}, gpushim::Args(4096, 2.0, x, x));
+  EXPECT_EQ(best.block.x, 256);
+  EXPECT_THAT(x.to_vector(), Each(1.0));
+}
+
 TEST(Bindings, ReportTheirOwnFailures) {
   EXPECT_FAILS(gpushim_error_set(GPUSHIM_ERROR_FILE, "the words"), GPUSHIM_ERROR_FILE, "the words");
   EXPECT_EQ(gpushim_error_set(GPUSHIM_OK, "other words"), GPUSHIM_OK);

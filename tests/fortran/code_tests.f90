@@ -11,7 +11,7 @@ module code_tests
 contains
 
   subroutine run_code_tests()
-    call run("dtFFT: the driver, limits and native handles", dtfft_driver)
+    call run("dtFFT: the driver, ranges, limits and native handles", dtfft_driver)
     call run("dtFFT: templated transposes, timed over block shapes", dtfft_transposes)
     call run("DBCSR: sizes, growth, views and zeroing", dbcsr_memory)
     call run("DBCSR: streams, events and pinned copies", dbcsr_streams)
@@ -31,6 +31,10 @@ contains
     type(gpushim_stream) :: theirs, wrapped
     type(c_funptr) :: symbol
     call gpushim_load()
+    call gpushim_range_push("plan   ")
+    call gpushim_range_pop()
+    call gpushim_range_pop(stat, errmsg)
+    call check_failed(GPUSHIM_ERROR_INVALID_STATE, "gpushim_range_pop")
     if (gpushim_gpu_available()) then
       call check(gpushim_backend_status(gpushim_backend_get()) == GPUSHIM_OK, "the driver is in use")
       symbol = gpushim_backend_symbol("noSuchFunction", stat, errmsg)

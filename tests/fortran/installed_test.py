@@ -40,6 +40,10 @@ class Installed(tap.Case):
         self.build_fortran(EXAMPLES / "fortran/scale.f90")
         self.call("./program")
 
+    def test_the_manual_shows_the_examples_as_they_are(self):
+        for page, example in {"fortran.md": "fortran/scale.f90", "cpp.md": "cpp/dot.cpp"}.items():
+            self.assertIn((EXAMPLES / example).read_text(), (EXAMPLES.parent / "docs" / page).read_text())
+
     def test_a_failure_with_no_stat_stops_the_program(self):
         program = "use gpushim\ntype(gpushim_buffer) :: x\ncall x%allocate(8)\ncall x%upload([1, 2, 3])\nend\n"
         self.build_fortran(self.write("main.f90", program))

@@ -25,6 +25,8 @@ contains
     call run("wrong arguments are refused", wrong_arguments)
     call run("strings may have trailing blanks", strings)
     call run("variables and shared memory", variables)
+    call run("batches give what plain launches give", batches)
+    call run("the tuner spares the data", tuner)
   end subroutine run_launch_tests
 
   subroutine grids()
@@ -173,5 +175,56 @@ contains
     call x%free()
     call gpushim_module_unload(kernels)
   end subroutine variables
+
+  subroutine batches()
+    type(gpushim_module) :: kernels
+    type(gpushim_stream) :: stream
+    type(gpushim_buffer) :: x, y
+    real(real64) :: got
+    integer :: step, i
+    call gpushim_batch_end(stat=stat, errmsg=errmsg)
+    call check_failed(GPUSHIM_ERROR_INVALID_STATE, "gpushim_batch_end")
+    if (.not. compiled("kernels.cu", kernels)) return
+    call gpushim_stream_create(stream)
+    call gpushim_batch_allow_shared(stream, .true.)
+    call x%allocate(mold=got)
+    call y%allocate(mold=got)
+    call y%zero()
+    do step = 1, 6
+      call gpushim_batch_begin(stream)
+      call x%fill(real(step, real64), stream=stream)
+      do i = 1, 20
+        call gpushim_launch(kernel_named(kernels, "axpy"), one, one, gpushim_args(1, real(i, real64), x, y), &
+          stream=stream)
+      end do
+      if (step == 5) call gpushim_batch_flush(stream)
+      call gpushim_batch_end(stream)
+    end do
+    call y%download(got)
+    call check(got == 21 * 210, "the sum of all steps")
+    call x%free()
+    call y%free()
+    call gpushim_stream_destroy(stream)
+    call gpushim_module_unload(kernels)
+  end subroutine batches
+
+  subroutine tuner()
+    type(gpushim_shape) :: shapes(2)
+    type(gpushim_module) :: kernels
+    type(gpushim_buffer) :: x
+    real(real64) :: got(4096), milliseconds(2)
+    integer :: fastest
+    if (.not. compiled("kernels.cu", kernels)) return
+    shapes = [gpushim_shape(gpushim_dim3(2), gpushim_dim3(2048)), gpushim_shape(gpushim_dim3(16), gpushim_dim3(256))]
+    call x%allocate(mold=got)
+    call x%fill(1.0_real64)
+    call gpushim_kernel_tune(kernel_named(kernels, "axpy"), shapes, gpushim_args(size(got), 2.0_real64, x, x), &
+      fastest, milliseconds)
+    call check(fastest == 2 .and. milliseconds(1) < 0 .and. milliseconds(2) > 0, "only the second shape is possible")
+    call x%download(got)
+    call check(all(got == 1), "the data is as it was")
+    call x%free()
+    call gpushim_module_unload(kernels)
+  end subroutine tuner
 
 end module launch_tests

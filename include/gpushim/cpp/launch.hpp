@@ -137,5 +137,16 @@ void launch(Kernel kernel, const Config& config, const Values&... values) {
   launch(kernel, config, Args(values...));
 }
 
+// Times the launch with each candidate, on the first one's stream, and gives the fastest. The data stays as it was.
+inline Config tune(Kernel kernel, const std::vector<Config>& candidates, const Args& args) {
+  std::vector<gpushim_shape> shapes;
+  shapes.reserve(candidates.size());
+  for (const Config& each : candidates) shapes.push_back({each.grid, each.block, each.shared_bytes});
+  gpushim_stream stream = candidates.empty() ? nullptr : candidates.front().stream;
+  std::size_t fastest = 0;
+  check(gpushim_kernel_tune(kernel.handle(), shapes.data(), shapes.size(), stream, args.handle(), &fastest, nullptr));
+  return candidates[fastest];
+}
+
 }  // namespace v1
 }  // namespace gpushim

@@ -15,9 +15,9 @@ template <class T>
 struct Elements {
   Elements(T* first, std::size_t count) noexcept : data(first), size(count) {}
 
-  template <class Range, class Element = std::remove_pointer_t<decltype(std::data(std::declval<Range&>()))>,
+  template <class Container, class Element = std::remove_pointer_t<decltype(std::data(std::declval<Container&>()))>,
             class = std::enable_if_t<std::is_same_v<Element, T> || std::is_same_v<const Element, T>>>
-  Elements(Range&& range) : data(std::data(range)), size(std::size(range)) {}
+  Elements(Container&& range) : data(std::data(range)), size(std::size(range)) {}
 
   T* data;
   std::size_t size;
@@ -184,9 +184,9 @@ class Buffer : public detail::OwnedSpan<T, gpushim_buffer, gpushim_buffer_destro
   }
 };
 
-template <class Range, class... Stream>
-Buffer(const Range&, const Stream&...)
-    -> Buffer<std::remove_const_t<std::remove_pointer_t<decltype(std::data(std::declval<const Range&>()))>>>;
+template <class Container, class... Rest>
+Buffer(const Container&, const Rest&...)
+    -> Buffer<std::remove_const_t<std::remove_pointer_t<decltype(std::data(std::declval<const Container&>()))>>>;
 
 // Host memory that devices reach directly, for fast and asynchronous copies.
 template <class T>

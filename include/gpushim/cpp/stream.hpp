@@ -1,7 +1,8 @@
-// Streams and events.
+// Streams, events, batches and named ranges.
 #pragma once
 
 #include <chrono>
+#include <utility>
 
 #include "base.hpp"
 
@@ -10,6 +11,36 @@ inline namespace v1 {
 
 // Waits for a stream's work.
 inline void sync(gpushim_stream stream = nullptr) { check(gpushim_stream_sync(stream)); }
+
+// Runs `step` inside a batch. It is a function and no guard, since a destructor could not report a failed submission.
+template <class Step>
+void batch(gpushim_stream stream, Step&& step) {
+  check(gpushim_batch_begin(stream));
+  try {
+    std::forward<Step>(step)();
+  } catch (...) {
+    gpushim_batch_end(stream);
+    throw;
+  }
+  check(gpushim_batch_end(stream));
+}
+
+template <class Step>
+void batch(Step&& step) {
+  batch(nullptr, std::forward<Step>(step));
+}
+
+// Submits what a batch has recorded, before another library works on the stream.
+inline void flush(gpushim_stream stream = nullptr) { check(gpushim_batch_flush(stream)); }
+
+// Names its scope in profiles.
+class Range {
+ public:
+  explicit Range(const char* name) { check(gpushim_range_push(name)); }
+  ~Range() { gpushim_range_pop(); }
+  Range(const Range&) = delete;
+  Range& operator=(const Range&) = delete;
+};
 
 class Event {
  public:
@@ -48,6 +79,9 @@ class Stream {
   void sync() const { check(gpushim_stream_sync(handle())); }
   bool done() const { return detail::get<int>(gpushim_stream_query, handle()) != 0; }
   void wait(const Event& event) const { check(gpushim_stream_wait(handle(), event.handle())); }
+
+  // Lets a stream that another library uses record batches. The program then flushes before each such use.
+  void allow_shared_batches(bool allowed = true) const { check(gpushim_batch_allow_shared(handle(), allowed ? 1 : 0)); }
 
   void set_name(const std::string& name) const { check(gpushim_stream_set_name(handle(), name.c_str())); }
   std::string name() const { return detail::get<const char*>(gpushim_stream_name, handle()); }

@@ -8,7 +8,7 @@
 
 extern "C" {
 void fortran_launches(gpushim_kernel kernel, gpushim_stream stream, int n, gpushim_buffer x, gpushim_buffer y,
-                      int launches);
+                      int launches, bool batched);
 void fortran_copies(gpushim_buffer buffer, double* host, std::size_t elements, bool upward, int copies);
 }
 
@@ -30,7 +30,7 @@ class Step {
 
   void from(Language language) {
     if (language == kFortran) {
-      fortran_launches(kernel_.handle(), stream_, kCount, x_.handle(), y_.handle(), kLaunches);
+      fortran_launches(kernel_.handle(), stream_, kCount, x_.handle(), y_.handle(), kLaunches, false);
     } else {
       for (int i = 0; i < kLaunches; ++i)
         gpushim::launch(kernel_, {kCount / 256, 256, 0, stream_}, kCount, 1.0, x_, y_);
@@ -41,6 +41,28 @@ class Step {
   void from_driver() {
     launch_raw();
     finish();
+  }
+
+  // Steps follow one another with no sync, as in a solver.
+  void batches_from_fortran(int steps) {
+    stream_.allow_shared_batches();
+    for (int i = 0; i < steps; ++i)
+      fortran_launches(kernel_.handle(), stream_, kCount, x_.handle(), y_.handle(), kLaunches, true);
+    finish(steps);
+  }
+
+  void graphs_from_driver(int steps) {
+    if (graph_ == nullptr) {
+      void* captured = nullptr;
+      ok_vendor(driver_function<int(void*, int)>("cuStreamBeginCapture_v2")(native_, 0));
+      launch_raw();
+      ok_vendor(driver_function<int(void*, void**)>("cuStreamEndCapture")(native_, &captured));
+      ok_vendor(
+          driver_function<int(void**, void*, std::uint64_t)>("cuGraphInstantiateWithFlags")(&graph_, captured, 0));
+    }
+    static auto* const replay = driver_function<int(void*, void*)>("cuGraphLaunch");
+    for (int i = 0; i < steps; ++i) ok_vendor(replay(graph_, native_));
+    finish(steps);
   }
 
  private:
@@ -55,9 +77,9 @@ class Step {
     }
   }
 
-  void finish() {
+  void finish(int steps = 1) {
     stream_.sync();
-    ++steps_;
+    steps_ += steps;
   }
 
   using Launch = int(void*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void*, void**,
@@ -67,6 +89,7 @@ class Step {
   void* function_ = kernel_.native();
   gpushim::Stream stream_;
   void* native_ = stream_.native();
+  void* graph_ = nullptr;
   Buffer x_{kCount};
   Buffer y_{kCount};
   double steps_ = 0;
@@ -80,6 +103,17 @@ void launch(benchmark::State& state, Language language) {
 }
 BENCHMARK_CAPTURE(launch, fortran, kFortran)->Iterations(801);
 BENCHMARK_CAPTURE(launch, cpp, kCpp)->Iterations(801);
+
+// Against a graph that was captured once and is only replayed.
+void fortran_batch(benchmark::State& state) {
+  if (!has_gpu(state)) return;
+  const auto steps = static_cast<int>(state.range(0));
+  Step step;
+  compare(
+      state, steps * Step::kLaunches, 1 / 1.1, [&] { step.batches_from_fortran(steps); },
+      [&] { step.graphs_from_driver(steps); });
+}
+BENCHMARK(fortran_batch)->ArgName("steps_per_sync")->Arg(1)->Arg(20)->Iterations(51);
 
 // Ordinary memory, against gpushim_copy. The target is for a GPU; on the host a small copy is only a memcpy.
 void copy(benchmark::State& state, Language language, bool upward) {

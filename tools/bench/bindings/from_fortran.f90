@@ -9,9 +9,10 @@ module from_fortran
 
 contains
 
-  subroutine fortran_launches(kernel_handle, stream_handle, n, x_handle, y_handle, launches) bind(C)
+  subroutine fortran_launches(kernel_handle, stream_handle, n, x_handle, y_handle, launches, batched) bind(C)
     type(c_ptr), value, intent(in) :: kernel_handle, stream_handle, x_handle, y_handle
     integer(c_int), value, intent(in) :: n, launches
+    logical(c_bool), value, intent(in) :: batched
     type(gpushim_kernel) :: axpy
     type(gpushim_stream) :: stream
     type(gpushim_buffer) :: x, y
@@ -20,10 +21,12 @@ contains
     stream%handle = stream_handle
     x%handle = x_handle
     y%handle = y_handle
+    if (batched) call gpushim_batch_begin(stream)
     do i = 1, launches
       call gpushim_launch(axpy, gpushim_dim3(n / 256), gpushim_dim3(256), gpushim_args(n, 1.0_real64, x, y), &
         stream=stream)
     end do
+    if (batched) call gpushim_batch_end(stream)
   end subroutine fortran_launches
 
   subroutine fortran_copies(handle, host, elements, upward, copies) bind(C)
