@@ -28,7 +28,11 @@ gpushim_fortran_lib = static_library(
   'gpushim-fortran',
   fortran_source,
   dependencies: gpushim_dep,
-  fortran_args: meson.get_compiler('fortran').get_supported_arguments('-frecursive', '-fno-semantic-interposition'),
+  fortran_args: meson.get_compiler('fortran').get_supported_arguments(
+    '-frecursive',
+    '-fno-semantic-interposition',
+    '-mstringop-strategy=libcall', # memcpy returns an argument list faster than `rep movs` does
+  ),
   install: true,
   override_options: ['optimization=2'],
   pic: true,
