@@ -140,20 +140,26 @@ contains
       " bytes, and the value has " // decimal(element_bytes) // "; nothing is converted")
   end function match_kind
 
-  integer(int32) function move(handle, array, first, stream, upward, wait, routine) result(status)
+  integer(int32) function move(handle, mapped, array, first, stream, upward, wait, routine) result(status)
     type(c_ptr), intent(in) :: handle
+    type(mapping), intent(in) :: mapped
     type(section), intent(in) :: array
     class(*), intent(in), optional :: first
     type(gpushim_stream), intent(in), optional :: stream
     logical, intent(in) :: upward, wait
     character(*), intent(in) :: routine
-    integer(int64) :: start, bytes
+    integer(int64) :: start, bytes, own_place
     type(c_ptr) :: address
     call read_first(handle, first, array%element_bytes, start, status, routine)
     call measure(array, bytes, status, routine)
     if (status == GPUSHIM_OK) status = c_gpushim_buffer_range(handle, start, bytes, address)
     if (status /= GPUSHIM_OK) return
-    if (upward) then
+    own_place = as_integer(array%first) - as_integer(mapped%first)
+    if (own_place >= 0 .and. own_place < mapped%bytes .and. .not. (own_place == start .and. is_packed(array))) then
+      ! On the host this would shuffle the array within itself.
+      status = failure(GPUSHIM_ERROR_INVALID_VALUE, routine, "the section is part of the array that the buffer " // &
+        "maps; use update_device or update_host")
+    else if (upward) then
       status = copy_section(packed(array, address), array, handle_of(stream), wait)
     else
       status = copy_section(array, packed(array, address), handle_of(stream), wait)

@@ -218,6 +218,9 @@ contains
     call x%map(u)
     call check(bytes_in_use() > before .eqv. gpushim_device_get_attribute(GPUSHIM_DEVICE_IS_GPU) == 1, &
       "only a GPU holds a second copy")
+    call x%upload(u)
+    call x%upload(u(5:0:-1, :), stat=stat, errmsg=errmsg)
+    call check_failed(GPUSHIM_ERROR_INVALID_VALUE, "use update_device")
     u(4:5, 2:) = 2
     call x%update_device(u(4:5, 2:))
     call x%download(mirror)
