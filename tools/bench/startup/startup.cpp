@@ -12,6 +12,7 @@
 #include <map>
 #include <sstream>
 
+#include "compile/bundle.hpp"
 #include "compile/cache.hpp"
 #include "compile/compiler.hpp"
 #include "compile/nvrtc_library.hpp"
@@ -84,6 +85,30 @@ double through_gpushim(const std::string& input, const char* option) {
   return time;
 }
 
+struct Driver {
+  Driver() {
+    gpushim_check(gpushim_backend_symbol("cuModuleLoadDataEx", reinterpret_cast<void**>(&load_module)));
+    gpushim_check(gpushim_backend_symbol("cuModuleGetFunction", reinterpret_cast<void**>(&get_function)));
+  }
+
+  void load(const std::string& cubin) const {
+    void* module = nullptr;
+    void* function = nullptr;
+    require(load_module(&module, cubin.data(), 0, nullptr, nullptr) == 0, "the driver refused the cubin");
+    require(get_function(&function, module, "axpy") == 0, "the driver found no kernel");
+  }
+
+  int (*load_module)(void**, const void*, unsigned, int*, void**) = nullptr;
+  int (*get_function)(void**, void*, const char*) = nullptr;
+};
+
+// The part of every way that is not gpushim's to shorten.
+double driver_alone(const std::string& bundle, const std::string& target) {
+  const std::string cubin = Bundle(bundle).entries_for({GPUSHIM_BACKEND_CUDA, target}).at(0).program().image;
+  const Driver driver;
+  return milliseconds([&] { driver.load(cubin); });
+}
+
 // What a program would do by itself: NVRTC and the driver, or the host compiler's process alone.
 double bare(const std::string& compiler, const std::string& target, const std::string& source, const char* option) {
   if (!target.starts_with("sm_")) {
@@ -91,10 +116,7 @@ double bare(const std::string& compiler, const std::string& target, const std::s
       require(run_program({compiler, "--cpu=" + target, option}, source).wait_status == 0, "the compiler failed");
     });
   }
-  int (*load)(void**, const void*, unsigned, int*, void**) = nullptr;
-  int (*get_function)(void**, void*, const char*) = nullptr;
-  gpushim_check(gpushim_backend_symbol("cuModuleLoadDataEx", reinterpret_cast<void**>(&load)));
-  gpushim_check(gpushim_backend_symbol("cuModuleGetFunction", reinterpret_cast<void**>(&get_function)));
+  const Driver driver;
   return milliseconds([&] {
     const NvrtcLibrary& nvrtc = load_nvrtc(compiler);
     const std::string architecture = "--gpu-architecture=" + target;
@@ -102,8 +124,6 @@ double bare(const std::string& compiler, const std::string& target, const std::s
     const char* flags[] = {architecture.c_str(), option, "--no-cache"};
     const char* header[] = {"", "cmath"};
     void* program = nullptr;
-    void* module = nullptr;
-    void* function = nullptr;
     std::size_t bytes = 0;
     nvrtc.create(&program, source.c_str(), "source.cu", 1, &header[0], &header[1]);
     nvrtc.compile(program, std::pair(nvrtc.major, nvrtc.minor) >= std::pair(12, 9) ? 3 : 2, flags);
@@ -111,19 +131,19 @@ double bare(const std::string& compiler, const std::string& target, const std::s
     std::string cubin(bytes, '\0');
     nvrtc.code(program, cubin.data());
     nvrtc.destroy(&program);
-    require(load(&module, cubin.data(), 0, nullptr, nullptr) == 0 && get_function(&function, module, "axpy") == 0,
-            "the driver failed");
+    driver.load(cubin);
   });
 }
 
 // Prints the time of the process's first call, and of a second one with another option.
 void sample(const std::string& way, const std::string& salt, const std::string& compiler, const std::string& target) {
-  const std::string input = read_file(way == "bundle" ? "k.bundle" : "k.cu", kGiB);
+  const std::string input = read_file(way == "bundle" || way == "driver" ? "k.bundle" : "k.cu", kGiB);
   gpushim_check(gpushim_device_set(GPUSHIM_DEVICE_CURRENT));
   gpushim_check(gpushim_device_sync());
   for (const std::string& option : {"-DFIRST" + salt, "-DSECOND" + salt}) {
-    std::cout << (way == "bare" ? bare(compiler, target, input, option.c_str())
-                                : through_gpushim(input, way == "bundle" ? nullptr : option.c_str()))
+    std::cout << (way == "driver" ? driver_alone(input, target)
+                  : way == "bare" ? bare(compiler, target, input, option.c_str())
+                                  : through_gpushim(input, way == "bundle" ? nullptr : option.c_str()))
               << ' ';
   }
 }
@@ -155,6 +175,7 @@ class Study {
       take("warm", "source", "few", "");
       take("full", "source", "full", "");
       take("bundle", "bundle", "few", "");
+      if (target_.starts_with("sm_")) take("driver", "driver", "few", "");
     }
     std::cout << size << ": " << packed.errors.substr(packed.errors.rfind("packed "));
     const double loaded = median("bare again");
@@ -167,6 +188,7 @@ class Study {
     row("  among 10,000 entries", median("full"), "x faster", loaded / median("full"));
     row("  second in its process", median("full again"), "");
     row("bundle (target 0.5)", median("bundle"), "");
+    if (times_.contains("driver")) row("the driver loading the cubin alone", median("driver"), "");
   }
 
  private:
@@ -197,6 +219,7 @@ class Study {
     std::printf("  %-38s %9.3f", name, time);
     if (ratio > 0) std::printf("  %8.2f%s", ratio, meaning);
     std::printf("\n");
+    std::fflush(stdout);
   }
 
   std::string command_;
