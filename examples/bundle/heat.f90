@@ -1,8 +1,8 @@
 ! One executable for every node: its kernel is linked in as a bundle, so it needs no compiler where it runs.
 program heat
   use, intrinsic :: iso_fortran_env, only: int64, real64
-  use gpushim, only: gpushim_args, gpushim_buffer, gpushim_dim3, gpushim_gpu_available, gpushim_kernel, gpushim_launch, &
-                     gpushim_module, gpushim_module_get_kernel, gpushim_module_load
+  use gpushim, only: gpushim_args, gpushim_buffer, gpushim_dim3, gpushim_gpu_available, gpushim_kernel, &
+                     gpushim_launch, gpushim_module, gpushim_module_get_kernel, gpushim_module_load
   use heat_bundle, only: heat_bundle_bytes
   implicit none (type, external)
   integer, parameter :: n = 250, steps = 200

@@ -5,7 +5,7 @@
 #include "base.h"
 
 /* Compiles CUDA C++ for this thread's device and loads it. On GPUSHIM_ERROR_COMPILE_FAILED, gpushim_last_error() has
- * the compiler's log. The options are the same on every back end:
+ * the compiler's log. Results are cached on disk. The options are the same on every back end:
  *   -DNAME, -DNAME=VALUE, -UNAME   macros
  *   -IDIR                          a folder of headers
  *   --std=c++17                    also c++11, c++14 and c++20; c++17 is the default
@@ -19,7 +19,8 @@ GPUSHIM_API gpushim_status gpushim_module_compile_file(const char* path, const c
                                                        size_t option_count, gpushim_module* module);
 
 /* Loads PTX (with or without a final NUL), a cubin, a fatbin, an AMD code object or a gpushim bundle. The image is
- * not needed afterwards. One that is cut short or is for another device gives GPUSHIM_ERROR_INVALID_IMAGE. */
+ * not needed afterwards. One that is cut short or is for another device gives GPUSHIM_ERROR_INVALID_IMAGE.
+ * An image is code: trust one as you would a shared library. */
 GPUSHIM_API gpushim_status gpushim_module_load(const void* image, size_t bytes, gpushim_module* module);
 GPUSHIM_API gpushim_status gpushim_module_load_file(const char* path, gpushim_module* module);
 

@@ -25,6 +25,8 @@ test(
     'compile-test',
     'bundle_test.cpp',
     'includes_test.cpp',
+    'version_1_test.cpp',
+    cpp_args: '-DVERSION_1_BUNDLE="@0@"'.format(meson.current_source_dir() / 'version-1/kernels.bundle'),
     dependencies: [harness_dep, core_dep],
     override_options: test_options,
   ),

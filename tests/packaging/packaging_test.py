@@ -111,6 +111,16 @@ class Installed(tap.Case):
         self.call("cmake", "--build", "build")
         self.assertIn(HEAT, self.output_with_no_compiler("build/heat"))
 
+    def test_cmake_builds_the_fortran_module_where_none_fits(self):
+        project = self.fortran_project()
+        without = shutil.ignore_patterns("*.mod", "libgpushim-fortran.a")
+        prefix = shutil.copytree(self.prefix, self.folder / "copy", symlinks=True, ignore=without)
+        lists = project / "CMakeLists.txt"
+        lists.write_text(lists.read_text().replace("LANGUAGES C ", "LANGUAGES CXX "))
+        self.call("cmake", "-S", project, "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.assertIn("gpushim.f90", self.call("cmake", "--build", "build").stdout)
+        self.assertIn(HEAT, self.output_with_no_compiler("build/heat"))
+
     def test_meson_with_fortran(self):
         self.call("meson", "setup", "build", self.fortran_project())
         self.call("ninja", "-C", "build")
