@@ -13,7 +13,7 @@ namespace {
 
 std::string stored_bundle() { return read_file(VERSION_1_BUNDLE, kMiB); }
 
-TEST(Version1, HasNotBeenRebuilt) { EXPECT_EQ(Digest(stored_bundle()).hex(), "DIGEST"); }
+TEST(Version1, HasNotBeenRebuilt) { EXPECT_EQ(Digest(stored_bundle()).hex(), "cb31d9c296a4106b9ca8172883cb7a90"); }
 
 TEST(Version1, DescribesEveryEntry) {
   const std::string bytes = stored_bundle();
