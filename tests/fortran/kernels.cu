@@ -21,8 +21,9 @@ __global__ void axpy(int n, double a, const double* x, double* y) {
 
 __global__ void every_kind(double* out, int8_t tiny, bool yes, int16_t small, float2 c, int i, double2 z, bool no,
                            int64_t large, float f, Body body, double d) {
-  const double values[] = {double(tiny), double(yes), double(small), c.x, c.y, double(i), z.x, z.y, double(no),
-                           double(large), f, double(body.id), body.position[2], body.mass, d};
+  const double values[] = {
+      double(tiny),    double(yes),      double(small), c.x, c.y, double(i), z.x, z.y, double(no), double(large), f,
+      double(body.id), body.position[2], body.mass,     d};
   for (int k = 0; k < 15; ++k) out[k] = values[k];
 }
 

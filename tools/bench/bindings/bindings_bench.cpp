@@ -26,7 +26,8 @@ class Step {
     x_.fill(1);
     y_.zero();
   }
-  ~Step() { require(y_.subspan(kCount - 1).to_vector()[0] == steps_ * kLaunches, "axpy"); }
+
+  void check() const { require(y_.subspan(kCount - 1).to_vector()[0] == steps_ * kLaunches, "axpy"); }
 
   void from(Language language) {
     if (language == kFortran) {
@@ -100,6 +101,7 @@ void launch(benchmark::State& state, Language language) {
   Step step;
   const double allowed = language == kFortran ? 1.05 : 1.02;
   compare(state, Step::kLaunches, 1 / allowed, [&] { step.from(language); }, [&] { step.from_driver(); });
+  step.check();
 }
 BENCHMARK_CAPTURE(launch, fortran, kFortran)->Iterations(801);
 BENCHMARK_CAPTURE(launch, cpp, kCpp)->Iterations(801);
@@ -112,6 +114,7 @@ void fortran_batch(benchmark::State& state) {
   compare(
       state, steps * Step::kLaunches, 1 / 1.1, [&] { step.batches_from_fortran(steps); },
       [&] { step.graphs_from_driver(steps); });
+  step.check();
 }
 BENCHMARK(fortran_batch)->ArgName("steps_per_sync")->Arg(1)->Arg(20)->Iterations(51);
 
