@@ -14,7 +14,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// Less work than this is not worth handing to another thread.
+// Calling the workers and waiting for them takes about half of this, so a shorter launch stays on one thread.
+constexpr Nanoseconds kWorthSharing{8000};
+// Less work than this is not worth handing to one more thread.
 constexpr Nanoseconds kGrain{1500};
 
 constexpr unsigned kMaxShares = 128;
@@ -29,6 +31,7 @@ struct Sample {
 
 unsigned threads_for(std::uint64_t blocks, Nanoseconds per_block) {
   const auto count = static_cast<double>(blocks);
+  if (count * per_block < kWorthSharing) return 1;
   return static_cast<unsigned>(std::clamp<double>(std::min(count, count * per_block / kGrain), 1, thread_count()));
 }
 
@@ -63,9 +66,8 @@ class Grid {
 
     Sample own;
     run_parallel(threads, [&](unsigned index) {
-      const auto start = index == 0 ? Clock::now() : Clock::time_point();
-      const std::uint64_t blocks = work(shares, index, least);
-      if (index == 0) own = {blocks, Clock::now() - start};
+      const Sample done = work(shares, index, least);
+      if (index == 0) own = done;
     });
     return own;
   }
@@ -73,11 +75,11 @@ class Grid {
  private:
   // Its own share first, then what is left of the others. The caller goes through them in the order of their blocks,
   // so a block that waits for an earlier one, as in a single-pass scan, never waits for ever.
-  std::uint64_t work(std::span<Share> shares, unsigned index, std::uint64_t least) const {
-    std::uint64_t done = 0;
+  Sample work(std::span<Share> shares, unsigned index, std::uint64_t least) const {
+    Sample done;
     try {
       for (std::size_t step = 0; step < shares.size(); ++step) {
-        done += drain(shares[(index + step) % shares.size()], least);
+        drain(shares[(index + step) % shares.size()], least, done);
       }
     } catch (...) {
       for (Share& share : shares) share.next = share.end;
@@ -86,18 +88,19 @@ class Grid {
     return done;
   }
 
-  // The pieces shrink towards the end, so that all threads finish together.
-  std::uint64_t drain(Share& share, std::uint64_t least) const {
-    std::uint64_t done = 0;
+  // The pieces shrink towards the end, so that all threads finish together. Only the blocks are timed: counting the
+  // cost of sharing would make a short launch look worth sharing.
+  void drain(Share& share, std::uint64_t least, Sample& done) const {
     for (std::uint64_t first = share.next.load(std::memory_order_relaxed); first < share.end;) {
       const std::uint64_t left = share.end - first;
-      const std::uint64_t piece = left < 2 * least ? left : std::max(least, left / 4);
+      const std::uint64_t piece = left < 2 * least ? left : std::max(least, left / 8);
       if (!share.next.compare_exchange_weak(first, first + piece, std::memory_order_relaxed)) continue;
+      const auto start = Clock::now();
       run_here(first, first + piece);
-      done += piece;
+      done.time += Clock::now() - start;
+      done.blocks += piece;
       first += piece;
     }
-    return done;
   }
 
   const gpushim_host_variant& variant_;
