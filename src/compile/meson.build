@@ -11,6 +11,7 @@ standard_header_files = custom_target(
     'headers/float.h',
     'headers/limits.h',
     'headers/math.h',
+    'headers/math_constants.h',
     'headers/stddef.h',
     'headers/stdint.h',
   ),

@@ -174,6 +174,13 @@ TEST_P(Maths, SpecialValues) {
       "#include <math.h>");
 }
 
+TEST_P(Maths, CudasNamesForConstantsAndClasses) {
+  check_values({{"CUDART_PI", std::numbers::pi},
+                {"CUDART_SQRT_TWO_F", std::numbers::sqrt2_v<float>},
+                {"!!__isnanf(in(CUDART_NAN_F)) + 2 * !!__finite(in(CUDART_INF)) + 4 * !!__signbitf(in(-1.f))", 5}},
+               "#include <math_constants.h>");
+}
+
 TEST_P(Maths, ResultsInPartsAndAsIntegers) {
   check_values({{"[] { int e; const double m = frexp(in(-48.0), &e); return e + m; }()", 5.25},
                 {"[] { int e; const float m = frexpf(in(0x1p-140f), &e); return e + m; }()", -138.5},

@@ -146,6 +146,14 @@ GPUSHIM_INLINE double max(float x, double y) { return fmax(double(x), y); }
 GPUSHIM_INLINE double max(double x, float y) { return fmax(x, double(y)); }
 GPUSHIM_INLINE double copysign(float x, double y) { return copysign(double(x), y); }
 GPUSHIM_INLINE double copysign(double x, float y) { return copysign(x, double(y)); }
+GPUSHIM_INLINE int __finite(double x) { return isfinite(x); }
+GPUSHIM_INLINE int __finitef(float x) { return isfinite(x); }
+GPUSHIM_INLINE int __isinf(double x) { return isinf(x); }
+GPUSHIM_INLINE int __isinff(float x) { return isinf(x); }
+GPUSHIM_INLINE int __isnan(double x) { return isnan(x); }
+GPUSHIM_INLINE int __isnanf(float x) { return isnan(x); }
+GPUSHIM_INLINE int __signbit(double x) { return signbit(x); }
+GPUSHIM_INLINE int __signbitf(float x) { return signbit(x); }
 GPUSHIM_INLINE double nan(const char*) { return __builtin_nan(""); }
 GPUSHIM_INLINE float nanf(const char*) { return __builtin_nanf(""); }
 
