@@ -120,7 +120,7 @@ Sample run_blocks(const Grid& grid, std::uint64_t blocks, Nanoseconds per_block)
   grid.run_here(0, part);
   const Sample first{part, Clock::now() - start};
   if (part == blocks) return first;
-  if (first.time > kGrain) per_block = first.per_block();
+  if (first.time > kWorthSharing / 2) per_block = first.per_block();
   threads = threads_for(blocks - part, per_block);
   if (threads > 1) return grid.run_shared(part, blocks, threads, per_block);
   grid.run_here(part, blocks);
@@ -138,7 +138,10 @@ Nanoseconds GridRunner::run(const gpushim_host_variant& variant, const backend::
   const Sample sample = run_blocks(Grid(variant, services.launch()), blocks, per_block);
   if (sample.blocks != 0) {
     per_block = sample.per_block();
-    pace_.store(per_block / block_threads, std::memory_order_relaxed);
+    // A change of threads moves the data between caches and slows one launch. Acting on that would change them back.
+    const Nanoseconds pace = per_block / block_threads;
+    pace_.store(std::min(pace, last_pace_.load(std::memory_order_relaxed)), std::memory_order_relaxed);
+    last_pace_.store(pace, std::memory_order_relaxed);
   }
   return per_block * static_cast<double>(blocks);
 }

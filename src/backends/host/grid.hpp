@@ -20,6 +20,7 @@ class GridRunner {
  private:
   // For each of the kernel's threads. A first launch counts as slow.
   std::atomic<Nanoseconds> pace_ = Nanoseconds(1000);
+  std::atomic<Nanoseconds> last_pace_ = Nanoseconds(1000);
 };
 
 }  // namespace gpushim::host
