@@ -6,5 +6,5 @@ backend_sources = host_sources + files(
   'gpu/driver.cpp',
   'gpu/graph.cpp',
   'gpu/module.cpp',
-  'hip/hip.cpp',
+  'hip/hip.cpp', 'hip/launch.cpp',
 )

@@ -50,8 +50,15 @@ int bind_node(const KernelNode& node, const Context& context, std::function<void
   return kOk;
 }
 
-// Only chains. A node's handle is its position, from 1.
-using Graph = std::vector<std::function<void()>>;
+// Only chains.
+struct Graph {
+  struct Node {
+    Graph* graph;
+    std::size_t position;
+  };
+  std::vector<std::function<void()>> work;
+  std::list<Node> nodes;  // none in an instance
+};
 
 }  // namespace
 
@@ -141,26 +148,33 @@ FAKE_EXPORT int cuGraphAddKernelNode(void** node, void* handle, void* const* aft
                                      const KernelNode* kernel) {
   return in_context(__func__, [&](Context& context) -> int {
     auto& graph = *static_cast<Graph*>(handle);
-    if (graph.empty() ? count != 0 : count != 1 || *after != reinterpret_cast<void*>(graph.size()))
-      return kInvalidValue;
-    *node = reinterpret_cast<void*>(graph.size() + 1);
-    return bind_node(*kernel, context, graph.emplace_back());
+    if (graph.nodes.empty() ? count != 0 : count != 1 || *after != &graph.nodes.back()) return kInvalidValue;
+    *node = &graph.nodes.emplace_back(Graph::Node{&graph, graph.work.size()});
+    return bind_node(*kernel, context, graph.work.emplace_back());
   });
 }
 
 FAKE_EXPORT int cuGraphInstantiateWithFlags(void** executable, void* graph, unsigned long long /*flags*/) {
-  return in_context(__func__, [&](Context&) { return create(executable, new Graph(*static_cast<Graph*>(graph))); });
+  return in_context(__func__,
+                    [&](Context&) { return create(executable, new Graph{static_cast<Graph*>(graph)->work}); });
 }
 
 FAKE_EXPORT int cuGraphExecKernelNodeSetParams(void* executable, void* node, const KernelNode* kernel) {
   return in_context(__func__, [&](Context& context) {
-    return bind_node(*kernel, context, static_cast<Graph*>(executable)->at(reinterpret_cast<std::size_t>(node) - 1));
+    return bind_node(*kernel, context,
+                     static_cast<Graph*>(executable)->work.at(static_cast<Graph::Node*>(node)->position));
   });
+}
+
+FAKE_EXPORT int cuGraphKernelNodeSetParams(void* handle, const KernelNode* kernel) {
+  const auto& node = *static_cast<Graph::Node*>(handle);
+  return in_context(__func__,
+                    [&](Context& context) { return bind_node(*kernel, context, node.graph->work.at(node.position)); });
 }
 
 FAKE_EXPORT int cuGraphLaunch(void* executable, void* handle) {
   return on_stream(__func__, handle, [&](Stream& stream) {
-    for (const auto& work : *static_cast<Graph*>(executable)) stream.add(work);
+    for (const auto& work : static_cast<Graph*>(executable)->work) stream.add(work);
     return kOk;
   });
 }

@@ -32,11 +32,11 @@ struct Bytes {
 std::string metadata(const gpushim::Program& program) {
   Bytes bytes;
   msgpack::packer out(bytes);
-  const auto word = [&](std::string_view text) -> auto& {
+  const auto word = [&](const std::string& text) -> auto& {
     const auto size = static_cast<std::uint32_t>(text.size());
     return out.pack_str(size).pack_str_body(text.data(), size);
   };
-  const auto argument = [&](std::size_t offset, std::size_t size, std::string_view kind) {
+  const auto argument = [&](std::size_t offset, std::size_t size, const char* kind) {
     out.pack_map(3);
     word(".offset").pack_uint64(offset);
     word(".size").pack_uint64(size);

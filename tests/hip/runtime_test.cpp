@@ -33,6 +33,10 @@ void fail_next(const char* cuda_function, int result) {
   reinterpret_cast<decltype(&fake_fail)>(function)(cuda_function, 0, result, false);
 }
 
+long calls_of(const char* cuda_function) {
+  return reinterpret_cast<decltype(&fake_calls)>(dlsym(dlopen(FAKE_DRIVER, RTLD_NOW), "fake_calls"))(cuda_function);
+}
+
 int hip_device() {
   int device = -1;
   EXPECT_EQ(call_driver("hipGetDevice", &device), 0);
@@ -186,6 +190,24 @@ TEST_P(Hip, LaunchesAreCheckedAgainstTheMetadata) {
     OK(launch(module["nothing"], {(1U << 24U) - 1, 256}));
     OK(launch(module["axpy"], {1, 2}, 2, 2.0, x, x));
     EXPECT_THAT(x.read(), ElementsAre(9, 9));
+  });
+}
+
+TEST_P(Hip, BatchesAreGraphsFromRocm6AndRenewTheirInstance) {
+  run({}, [] {
+    constexpr int kSteps = 1000;
+    constexpr int kLaunches = 20;
+    const Module module(common_kernels());
+    const Array<double> x(1, 1.0);
+    const Array<double> y(1);
+    const Stream stream;
+    for (int step = 1; step <= kSteps; ++step) {
+      OK(gpushim_batch_begin(stream));
+      for (int i = 0; i < kLaunches; ++i) OK(launch(module["axpy"], {1, 1, 0, stream}, 1, 1.0 * step, x, y));
+      OK(gpushim_batch_end(stream));
+    }
+    EXPECT_THAT(y.read(stream), ElementsAre(kLaunches * kSteps * (kSteps + 1) / 2));
+    EXPECT_EQ(calls_of("cuGraphInstantiateWithFlags"), GetParam() == "5" ? 0 : 2);
   });
 }
 

@@ -11,6 +11,7 @@ namespace {
 
 constexpr int kOldestVersion = 11040;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define GPUSHIM_CONSTANT(name, value, vendor_name) constexpr int name = value;
 #include "backends/cuda/constants.def"
 #undef GPUSHIM_CONSTANT

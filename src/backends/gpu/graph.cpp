@@ -11,44 +11,39 @@ KernelNode node_for(backend::Kernel& kernel, const backend::Launch& launch) {
   return {kernel.native(), launch.grid, launch.block, launch.shared_bytes, launch.values, nullptr};
 }
 
-class Graph final : public backend::Graph {
- public:
-  explicit Graph(Device& device) : device_(device), api_(device.api()) { device_.call(api_.graph_create, &graph_, 0); }
-
-  // The driver frees an instance that is still running once it has finished.
-  ~Graph() override {
-    if (instance_ != nullptr) release_quietly([&] { device_.call(api_.graph_destroy_instance, instance_); });
-    release_quietly([&] { device_.call(api_.graph_destroy, graph_); });
-  }
-  Graph(const Graph&) = delete;
-  Graph& operator=(const Graph&) = delete;
-
-  void add(backend::Kernel& kernel, const backend::Launch& launch) override {
-    const KernelNode node = node_for(kernel, launch);
-    void* added = nullptr;
-    device_.call(api_.graph_add, &added, graph_, nodes_.empty() ? nullptr : &nodes_.back(), nodes_.empty() ? 0 : 1,
-                 &node);
-    nodes_.push_back(added);
-  }
-
-  void finish() override { device_.call(api_.graph_instantiate, &instance_, graph_, 0); }
-
-  void change(std::size_t index, backend::Kernel& kernel, const backend::Launch& launch) override {
-    const KernelNode node = node_for(kernel, launch);
-    device_.call(api_.graph_change, instance_, nodes_[index], &node);
-  }
-
-  void submit(backend::NativeStream stream) override { device_.call(api_.graph_launch, instance_, stream); }
-
- private:
-  Device& device_;
-  const Api& api_;
-  void* graph_ = nullptr;  // its nodes name those of the instance
-  void* instance_ = nullptr;
-  std::vector<void*> nodes_;
-};
-
 }  // namespace
+
+Graph::Graph(Device& device) : device_(device), api_(device.api()) { device_.call(api_.graph_create, &graph_, 0); }
+
+// The driver frees an instance that is still running once it has finished.
+Graph::~Graph() {
+  if (instance_ != nullptr) release_quietly([&] { device_.call(api_.graph_destroy_instance, instance_); });
+  release_quietly([&] { device_.call(api_.graph_destroy, graph_); });
+}
+
+void Graph::add(backend::Kernel& kernel, const backend::Launch& launch) {
+  const KernelNode node = node_for(kernel, launch);
+  add_node(&node);
+}
+
+void Graph::add_node(const void* node) {
+  void* added = nullptr;
+  device_.call(api_.graph_add, &added, graph_, nodes_.empty() ? nullptr : &nodes_.back(), nodes_.empty() ? 0 : 1, node);
+  nodes_.push_back(added);
+}
+
+void Graph::finish() { device_.call(api_.graph_instantiate, &instance_, graph_, 0); }
+
+void Graph::change(std::size_t index, backend::Kernel& kernel, const backend::Launch& launch) {
+  const KernelNode node = node_for(kernel, launch);
+  change_node(index, &node);
+}
+
+void Graph::change_node(std::size_t index, const void* node) {
+  device_.call(api_.graph_change, instance_, nodes_[index], node);
+}
+
+void Graph::submit(backend::NativeStream stream) { device_.call(api_.graph_launch, instance_, stream); }
 
 std::unique_ptr<backend::Graph> Device::create_graph() {
   const bool has_all = api_.graph_create && api_.graph_add && api_.graph_instantiate && api_.graph_change &&

@@ -24,7 +24,7 @@ struct KernelNode {
   void** extra;
   void* function;
   gpushim_dim3 grid;
-  void** arguments;
+  const void* const* arguments;
   unsigned shared_bytes;
 };
 

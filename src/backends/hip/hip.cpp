@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "backends/gpu/module.hpp"
 #include "backends/hip/api.hpp"
+#include "backends/hip/launch.hpp"
 #include "support/files.hpp"
 #include "support/rocm.hpp"
 #include "support/settings.hpp"
@@ -137,37 +137,6 @@ class Driver final : public gpu::Driver {
   std::atomic<bool> shut_down_ = false;
 };
 
-class Kernel final : public gpu::Kernel {
- public:
-  using gpu::Kernel::Kernel;
-
-  void launch(const backend::Launch& launch, backend::NativeStream stream) override {
-    check_extent(launch);
-    gpu::Kernel::launch(launch, stream);
-  }
-
- private:
-  // The hardware counts threads, not blocks, in 32 bits.
-  static void check_extent(const backend::Launch& launch) {
-    const auto& [grid, block, shared_bytes, parameters] = launch;
-    if ((std::uint64_t{grid.x} * block.x | std::uint64_t{grid.y} * block.y | std::uint64_t{grid.z} * block.z) >
-        UINT32_MAX) [[unlikely]] {
-      fail(GPUSHIM_ERROR_INVALID_LAUNCH, "the grid ", grid, " of blocks ", block, " has more than ", UINT32_MAX,
-           " threads along an axis, which is an AMD GPU's limit; let each thread loop over several elements");
-    }
-  }
-};
-
-// It keeps its image, which the runtime does not copy.
-class Module final : public gpu::Module {
- public:
-  using gpu::Module::Module;
-
-  std::unique_ptr<backend::Kernel> kernel(const KernelInfo& info) override {
-    return std::make_unique<Kernel>(device_, function(info.symbol));
-  }
-};
-
 class Device final : public gpu::Device {
  public:
   Device(Driver& driver, int number) : gpu::Device(driver, number), own_(driver.own()), number_(number) {
@@ -177,12 +146,13 @@ class Device final : public gpu::Device {
     architecture_.assign(name, strnlen(name, kArchitectureBytes));
   }
 
-  std::unique_ptr<backend::Graph> create_graph() override { return nullptr; }
-
   Target target() override { return {GPUSHIM_BACKEND_HIP, architecture_, driver_.version()}; }
 
-  std::unique_ptr<backend::Module> load(Program program) override {
-    return std::make_unique<Module>(*this, std::move(program));
+  std::unique_ptr<backend::Module> load(Program program) override { return load_module(*this, std::move(program)); }
+
+  // Early releases of ROCm 5 take no kernel from a module in a graph.
+  std::unique_ptr<backend::Graph> create_graph() override {
+    return rocm_major(driver_.version()) < 6 ? nullptr : hip::create_graph(*this, own_);
   }
 
   // Kernels are given the host's address, which some systems do not map on the GPU.

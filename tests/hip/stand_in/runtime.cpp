@@ -368,4 +368,9 @@ hipError_t hipGraphExecKernelNodeSetParams(hipGraphExec_t graph, hipGraphNode_t 
   return on_device("cuGraphExecKernelNodeSetParams", graph, node, &converted);
 }
 
+hipError_t hipGraphKernelNodeSetParams(hipGraphNode_t node, const hipKernelNodeParams* kernel) {
+  const KernelNode converted(*kernel);
+  return on_device("cuGraphKernelNodeSetParams", node, &converted);
+}
+
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
