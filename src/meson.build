@@ -21,8 +21,9 @@ core_lib = static_library(
   backend_sources,
   core_sources,
   cpp_args: private_args,
-  dependencies: [support_dep, standard_headers_dep, msgpack_dep],
+  dependencies: [support_dep, standard_headers_dep],
   gnu_symbol_visibility: 'inlineshidden',
+  objects: rtc_lib.extract_all_objects(recursive: false),
 )
 core_dep = declare_dependency(link_with: core_lib, dependencies: [support_dep, standard_headers_dep])
 

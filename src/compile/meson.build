@@ -31,14 +31,11 @@ compile_sources = files(
   'bundle.cpp',
   'cache.cpp',
   'cache_folder.cpp',
-  'code_object.cpp',
   'compiler.cpp',
   'cubin.cpp',
   'directives.cpp',
   'elf.cpp',
   'fatbin.cpp',
-  'hiprtc.cpp',
-  'hiprtc_library.cpp',
   'hostc.cpp',
   'image.cpp',
   'includes.cpp',
@@ -48,7 +45,6 @@ compile_sources = files(
   'nvrtc_library.cpp',
   'options.cpp',
   'ptx.cpp',
-  'rtc.cpp',
   'targets.cpp',
 )
 # Joined in this order. The host compiler has the files in intrinsics/ built in too.
@@ -70,3 +66,16 @@ msgpack_dep = declare_dependency()
 if not cpp.has_header('msgpack/unpack.hpp')
   msgpack_dep = dependency('msgpack-cxx')
 endif
+
+# Their time is nothing beside a compile's, so they are built for size.
+rtc_lib = static_library(
+  'rtc',
+  'code_object.cpp',
+  'hiprtc.cpp',
+  'hiprtc_library.cpp',
+  'rtc.cpp',
+  cpp_args: private_args,
+  dependencies: [support_dep.partial_dependency(includes: true), msgpack_dep],
+  gnu_symbol_visibility: 'inlineshidden',
+  override_options: ['optimization=s'],
+)
