@@ -35,12 +35,21 @@ void add_later_blocks(const BasicBlock* start, const Divergence& divergence, Blo
   }
 }
 
-// Calls meet only if their masks are equal.
+bool comes_from_ballot(const Value* mask, unsigned depth = 6) {
+  if (primitive_of(mask) == Primitive::kBallot) return true;
+  return depth > 0 && isa<BinaryOperator>(mask) && any_of(cast<User>(mask)->operand_values(), [&](const Value* part) {
+           return comes_from_ballot(part, depth - 1);
+         });
+}
+
+// Calls meet only if their masks are equal. Different masks made from ballots are each arm's own lanes.
 bool may_meet(const CallInst* first, const CallInst* second) {
   const Value* a = first->getArgOperand(0);
   const Value* b = second->getArgOperand(0);
   if (primitive_of(first) != primitive_of(second)) return false;
-  return a == b || !((isa<Constant>(a) && isa<Constant>(b)) || (is_warp_operation(a) && is_warp_operation(b)));
+  if (a == b) return true;
+  if (!comes_from_ballot(a) || !comes_from_ballot(b)) return !isa<Constant>(a) || !isa<Constant>(b);
+  return isa<BinaryOperator>(a) && cast<Instruction>(a)->isIdenticalTo(cast<Instruction>(b));
 }
 
 bool meet_in_different_places(Function& kernel, ArrayRef<CallInst*> calls) {
