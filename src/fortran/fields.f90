@@ -39,6 +39,7 @@ contains
       status = failure(GPUSHIM_ERROR_INVALID_STATE, "pool%create", "the pool exists already; destroy it first")
     end if
     multiple = 0
+    n = 0
     call read_sizes(shape, n, status, "pool%create", "shape")
     call read_size(width, multiple, status, "pool%create", "width")
     if (status == GPUSHIM_OK) then
@@ -177,6 +178,7 @@ contains
     integer(int64) :: n(3)
     integer(int32) :: status
     status = GPUSHIM_OK
+    n = 0
     call read_sizes(shape, n, status, "field%set_shape", "shape")
     if (status == GPUSHIM_OK) status = c_gpushim_field_set_shape(self%handle, n(1), n(2), n(3))
     call finish(status, stat, errmsg)

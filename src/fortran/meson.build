@@ -30,6 +30,8 @@ gpushim_fortran_lib = static_library(
   dependencies: gpushim_dep,
   fortran_args: meson.get_compiler('fortran').get_supported_arguments(
     '-frecursive',
+    '-fno-plt',
+    '--param=max-inline-insns-auto=40',
     '-fno-semantic-interposition',
     '-mstringop-strategy=libcall', # memcpy returns an argument list faster than `rep movs` does
   ),
