@@ -19,6 +19,8 @@ namespace {
 
 using namespace gpushim;
 
+constexpr int kSkipped = 77;
+
 // The layout of each kernel's parameters, by its name. Kinds are left out: the images tell them with different
 // precision.
 std::set<std::string> layouts(const Program& program) {
@@ -33,6 +35,9 @@ std::set<std::string> layouts(const Program& program) {
 
 class Checker {
  public:
+  // Not into the programs that this one starts.
+  Checker() { unsetenv("LD_PRELOAD"); }
+
   void check(const std::string& text_of_source, Options options) {
     const std::scoped_lock lock(mutex_);
     const std::string source = clean_source(text_of_source, options.file_name());
@@ -59,7 +64,9 @@ class Checker {
   ~Checker() {
     if (getpid() != process_) return;
     std::cerr << "hiprtc: " << compiles_ << " compiles, " << failures_ << " failures\n";
+    std::fflush(nullptr);
     if (failures_ > 0) std::_Exit(1);
+    if (compiles_ == 0) std::_Exit(kSkipped);  // the host has no compiler
   }
 
  private:

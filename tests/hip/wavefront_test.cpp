@@ -26,7 +26,7 @@ std::array<unsigned, kLanes> exchange(unsigned value) {
 // What the prelude takes from HIP and the compiler.
 constexpr int warpSize = kLanes;
 unsigned __lane_id() { return this_lane; }
-int __ffs(int bits) { return __builtin_ffs(bits); }
+int __ffs(unsigned bits) { return __builtin_ffs(static_cast<int>(bits)); }
 unsigned long long __ballot(int predicate) {
   unsigned long long bits = 0;
   for (unsigned lane = 0; const unsigned vote : exchange(predicate != 0 ? 1 : 0)) bits |= 1ULL * vote << lane++;
