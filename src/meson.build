@@ -23,7 +23,7 @@ core_lib = static_library(
   cpp_args: private_args,
   dependencies: [support_dep, standard_headers_dep],
   gnu_symbol_visibility: 'inlineshidden',
-  objects: rtc_lib.extract_all_objects(recursive: false),
+  objects: compile_lib.extract_all_objects(recursive: false),
 )
 core_dep = declare_dependency(link_with: core_lib, dependencies: [support_dep, standard_headers_dep])
 

@@ -27,26 +27,8 @@ standard_headers_lib = static_library(
 )
 standard_headers_dep = declare_dependency(link_with: standard_headers_lib, include_directories: private_includes)
 
-compile_sources = files(
-  'bundle.cpp',
-  'cache.cpp',
-  'cache_folder.cpp',
-  'compiler.cpp',
-  'cubin.cpp',
-  'directives.cpp',
-  'elf.cpp',
-  'fatbin.cpp',
-  'hostc.cpp',
-  'image.cpp',
-  'includes.cpp',
-  'kind_probe.cpp',
-  'names.cpp',
-  'nvrtc.cpp',
-  'nvrtc_library.cpp',
-  'options.cpp',
-  'ptx.cpp',
-  'targets.cpp',
-)
+# These go through long texts, and are built for speed.
+compile_sources = files('directives.cpp', 'includes.cpp', 'ptx.cpp')
 # Joined in this order. The host compiler has the files in intrinsics/ built in too.
 compile_sources += custom_target(
   input: files(
@@ -67,13 +49,28 @@ if not cpp.has_header('msgpack/unpack.hpp')
   msgpack_dep = dependency('msgpack-cxx')
 endif
 
-# Their time is nothing beside a compile's, so they are built for size.
-rtc_lib = static_library(
-  'rtc',
+# Their time goes to compilers, drivers and the kernel, so they are built for size.
+compile_lib = static_library(
+  'compile',
+  'bundle.cpp',
+  'cache.cpp',
+  'cache_folder.cpp',
   'code_object.cpp',
+  'compiler.cpp',
+  'cubin.cpp',
+  'elf.cpp',
+  'fatbin.cpp',
   'hiprtc.cpp',
   'hiprtc_library.cpp',
+  'hostc.cpp',
+  'image.cpp',
+  'kind_probe.cpp',
+  'names.cpp',
+  'nvrtc.cpp',
+  'nvrtc_library.cpp',
+  'options.cpp',
   'rtc.cpp',
+  'targets.cpp',
   cpp_args: private_args,
   dependencies: [support_dep.partial_dependency(includes: true), msgpack_dep],
   gnu_symbol_visibility: 'inlineshidden',

@@ -62,7 +62,7 @@ TEST(Bundle, RefusesEveryCutAndEveryChangedByte) {
 
 TEST(Bundle, StaysWithinItsBytesWhateverTheySay) {
   const std::string good = bundle_of({"sm_90", "gfx90a:xnack-", "x86-64"});
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   int refused = 0;
   for (int round = 0; round < 3000; ++round) {
     std::string bytes = good;

@@ -110,7 +110,7 @@ TEST_P(Edits, NeverGiveAStaleKernel) {
   folder_.write("working/.keep", "");
   const auto before = std::filesystem::current_path();
   std::filesystem::current_path(folder_.path() + "/working");
-  std::mt19937 random(7);
+  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed)
   folder_.write("first/sub/0.h", look_for("<2.h>") + look_for("\"3.h\""));
   for (int round = 0; round < (cuda ? 100 : 12); ++round) {
     const unsigned number = 1 + random() % 4;
