@@ -65,6 +65,7 @@ compile_lib = static_library(
   'hostc.cpp',
   'image.cpp',
   'kind_probe.cpp',
+  'marked_headers.cpp',
   'names.cpp',
   'nvrtc.cpp',
   'nvrtc_library.cpp',

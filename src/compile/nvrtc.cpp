@@ -4,6 +4,7 @@
 
 #include "compile/image.hpp"
 #include "compile/kind_probe.hpp"
+#include "compile/marked_headers.hpp"
 #include "compile/nvrtc_library.hpp"
 #include "compile/standard_headers.hpp"
 #include "compile/targets.hpp"
@@ -29,14 +30,18 @@ class Nvrtc final : public Compiler {
     const KindProbe probe(source);
     const NvrtcLibrary& nvrtc = load_nvrtc(nvrtc_.path);
     std::optional<RtcProgram> attempt;
-    const auto run = [&](const std::string& code) {
-      attempt.emplace(nvrtc, code, options.file_name(), standard_headers(), options);
+    const auto run = [&](const std::string& code, const std::map<std::string, std::string>& own_headers) {
+      attempt.emplace(nvrtc, code, options.file_name(), standard_headers(), options, own_headers);
       for (const std::string& expression : options.kernels) attempt->call(nvrtc.add_name, expression.c_str());
       return attempt->compile(flags(options));
     };
     const std::string appendix = probe.appendix();
-    int result = run(source + appendix);
-    if (result != 0 && !appendix.empty()) result = run(source);
+    int result = run(source + appendix, {});
+    if (result != 0) {
+      const auto own_headers = headers_without_marks(source, options);
+      if (!own_headers.empty()) result = run(source + appendix, own_headers);
+      if (result != 0 && !appendix.empty()) result = run(source, own_headers);
+    }
     const RtcProgram& compilation = *attempt;
     if (result != 0) {
       fail(GPUSHIM_ERROR_COMPILE_FAILED, description(), " could not compile ", options.file_name(), " for ",

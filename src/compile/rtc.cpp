@@ -34,15 +34,20 @@ void RtcApi::bind(const Library& library, gpushim_backend vendor) {
 }
 
 RtcProgram::RtcProgram(const RtcApi& api, const std::string& source, const std::string& name,
-                       std::span<const EmbeddedFile> headers, const Options& options)
+                       std::span<const EmbeddedFile> headers, const Options& options,
+                       const std::map<std::string, std::string>& own_headers)
     : api_(api) {
   const std::string macros = macro_header(options) + "\n";
   std::vector<const char*> names = {kMacroHeader};
   std::vector<const char*> contents = {macros.c_str()};
+  for (const auto& [own_name, own_contents] : own_headers) {
+    names.push_back(own_name.c_str());
+    contents.push_back(own_contents.c_str());
+  }
   for (const EmbeddedFile& header : headers) {
     // Headers in memory would be found first.
     const auto has_it = [&](const std::string& folder) { return exists(text(folder, "/", header.name)); };
-    if (std::ranges::any_of(options.folders, has_it)) continue;
+    if (own_headers.contains(std::string(header.name)) || std::ranges::any_of(options.folders, has_it)) continue;
     // NOLINTBEGIN(bugprone-suspicious-stringview-data-usage)
     names.push_back(header.name.data());
     contents.push_back(header.contents.empty() ? "\n" : header.contents.data());  // hiprtc refuses an empty one

@@ -1,6 +1,7 @@
 // One compile by NVRTC or hiprtc, whose interfaces differ only in name.
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,9 +30,10 @@ inline constexpr const char* kMacroHeader = "command-line";
 
 class RtcProgram {
  public:
-  // Of the headers, it leaves out those that the user has a file for.
+  // Of the headers, it leaves out those that the user has a file for. `own_headers` stand in for the user's files.
   RtcProgram(const RtcApi& api, const std::string& source, const std::string& name,
-             std::span<const EmbeddedFile> headers, const Options& options);
+             std::span<const EmbeddedFile> headers, const Options& options,
+             const std::map<std::string, std::string>& own_headers = {});
   ~RtcProgram() { api_.destroy(&program_); }
   RtcProgram(const RtcProgram&) = delete;
   RtcProgram& operator=(const RtcProgram&) = delete;
