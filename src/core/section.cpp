@@ -1,5 +1,9 @@
 #include "core/section.hpp"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -183,6 +187,30 @@ void copy_on_cpu(const Section& section, std::size_t begin, std::size_t end) {
 void copy_on_cpu(const Section& section) {
   in_parts(total_bytes(section), cpu_cost(section),
            [&](std::size_t begin, std::size_t end) { copy_on_cpu(section, begin, end); });
+}
+
+void copy_past_caches(std::byte* to, const std::byte* from, std::size_t bytes) {
+  std::size_t done = 0;
+#ifdef __SSE2__
+  // Four pages at a time, since the hardware prefetches within each.
+  constexpr std::size_t kPage = 4096;
+  constexpr std::size_t kGroup = 4 * kPage;
+  done = std::min(-reinterpret_cast<std::uintptr_t>(to) % 64, bytes);
+  std::memcpy(to, from, done);
+  for (; done + kGroup <= bytes; done += kGroup) {
+    for (std::size_t line = done; line < done + kPage; line += 64) {
+      for (std::size_t at = line; at < done + kGroup; at += kPage) {
+        __builtin_prefetch(from + at + 256);
+        for (std::size_t i = at; i < at + 64; i += 16) {
+          _mm_stream_si128(reinterpret_cast<__m128i*>(to + i),
+                           _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + i)));
+        }
+      }
+    }
+  }
+  _mm_sfence();
+#endif
+  std::memcpy(to + done, from + done, bytes - done);
 }
 
 void fill_on_cpu(const Fill& fill) {

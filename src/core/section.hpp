@@ -30,6 +30,9 @@ std::size_t cpu_cost(const Section& section);
 void copy_on_cpu(const Section& section, std::size_t begin, std::size_t end);
 void copy_on_cpu(const Section& section);
 
+// A memcpy that leaves the destination out of the CPU's caches, from which a GPU reads at half speed.
+void copy_past_caches(std::byte* to, const std::byte* from, std::size_t bytes);
+
 void fill_on_cpu(const Fill& fill);
 
 }  // namespace gpushim

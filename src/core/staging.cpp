@@ -11,102 +11,154 @@
 namespace gpushim {
 namespace {
 
-constexpr std::size_t kLeastStaged = 2 * kMiB;
+constexpr std::size_t kLeastStaged = 1 * kMiB;
+constexpr std::size_t kMostThreads = 12;
 
-// A part of a transfer must cost about this much on the CPU to outweigh the driver calls for it.
-constexpr std::size_t kLeastPartCost = 256 * kKiB;
+// On the CPU, counted in bytes of a plain copy.
+constexpr std::size_t kCostPerThread = 256 * kKiB;
+constexpr std::size_t kCostPerPart = 128 * kKiB;
 
-// With fewer parts to a thread, copying and transferring hardly overlap.
-constexpr std::size_t kPartsPerThread = 4;
+constexpr std::size_t kLeastPartBytes = 16 * kKiB;
+
+// Each transfer on the bus costs some microseconds, so parts that are ready go together, up to this much.
+constexpr std::size_t kMostBusBytes = 2 * kMiB;
+
+// Stores that pass the caches always speed an upload. They speed a download only while few threads make them.
+constexpr std::size_t kMostStreamingThreads = 7;
 
 }  // namespace
 
+// The section's bytes are cut into parts, which go round the ring in order. Each thread claims the next part and copies
+// it as soon as its place is ready. Only one at a time talks to the driver, whose locks are dear when threads meet.
 class Staging::Transfer {
  public:
-  Transfer(Context& context, const Section& section, Direction direction)
-      : context_(context), section_(section), up_(direction == Direction::up), bytes_(total_bytes(section)) {
-    const std::size_t most_parts = divide_up(cpu_cost(section), kLeastPartCost);
-    threads_ = static_cast<unsigned>(std::min<std::size_t>({divide_up(most_parts, 2), thread_count(), kMaxThreads}));
-    part_bytes_ =
-        std::min(align_up(divide_up(bytes_, std::min(most_parts, threads_ * kPartsPerThread)), 4096), kChunkBytes);
-  }
+  Transfer(Staging& staging, const Section& section, Direction direction)
+      : staging_(staging),
+        device_(staging.context_.device()),
+        section_(section),
+        up_(direction == Direction::up),
+        bytes_(total_bytes(section)),
+        part_bytes_(std::max(kCostPerPart / std::bit_floor(cpu_cost(section) / bytes_), kLeastPartBytes)),
+        parts_(divide_up(bytes_, part_bytes_)),
+        places_(kRingBytes / part_bytes_),
+        threads_(std::min<std::size_t>({divide_up(cpu_cost(section), kCostPerThread), thread_count(), kMostThreads})),
+        copied_(std::min(parts_, places_)) {}
 
-  unsigned threads() const { return threads_; }
+  unsigned threads() const { return static_cast<unsigned>(threads_); }
 
-  void work(Lane& lane) {
-    backend::Device& device = context_.device();
-    for (Chunk& chunk : lane) {
-      if (chunk.stream == nullptr) chunk.stream = device.create_stream(false, 0);
-      if (chunk.memory == nullptr)
-        chunk.memory = static_cast<std::byte*>(device.allocate(GPUSHIM_MEMORY_PINNED, kChunkBytes, 0));
-    }
+  void work() {
     try {
-      pump(lane);
+      for (std::size_t part = 0; (part = next_++) < parts_;) {
+        for (Backoff backoff; part >= arrived_ + (up_ ? places_ : 0); backoff.wait()) {
+          if (failed_) return;
+          drive();
+        }
+        copy_part(part);
+        copied_[part % places_] = part + 1;
+        if (up_ || parts_ > places_) drive();
+      }
     } catch (...) {
-      next_ = bytes_;
-      for (const Chunk& chunk : lane) release_quietly([&] { device.sync_stream(chunk.stream); });
+      failed_ = true;
       throw;
     }
   }
 
- private:
-  struct Part {
-    std::size_t begin = 0;
-    std::size_t end = 0;
-
-    bool empty() const { return begin >= end; }
-  };
-
-  // Turn by turn, finishes the part in one chunk and starts the next in it.
-  void pump(const Lane& lane) {
-    std::array<Part, 2> in_flight;
-    std::size_t turn = 0;
-    do {
-      const Chunk& chunk = lane[turn];
-      Part& part = in_flight[turn];
-      if (!part.empty()) {
-        context_.device().sync_stream(chunk.stream);
-        if (!up_) copy_on_cpu(through(chunk, part, &Section::from), part.begin, part.end);
-      }
-      part.begin = next_.fetch_add(part_bytes_);
-      part.end = std::min(part.begin + part_bytes_, bytes_);
-      if (!part.empty()) {
-        if (up_) copy_on_cpu(through(chunk, part, &Section::to), part.begin, part.end);
-        copy_on_gpu(through(chunk, part, up_ ? &Section::from : &Section::to), part, chunk.stream);
-      }
-      turn ^= 1U;
-    } while (!in_flight[0].empty() || !in_flight[1].empty());
+  // After all threads have returned from work.
+  void finish() {
+    while (sent_ < parts_) drive();
+    if (arrived_ < parts_) device_.sync_stream(staging_.stream_);
   }
 
-  // The section with the chunk in place of one side.
-  Section through(const Chunk& chunk, Part part, Section::Side Section::* side) const {
+ private:
+  std::size_t offset(std::size_t part) const { return std::min(part * part_bytes_, bytes_); }
+
+  // The section with the ring in place of one side, right from this part to the ring's end.
+  Section through_ring(std::size_t part, Section::Side Section::* side) const {
     Section half = section_;
-    half.*side = packed_side(section_, chunk.memory, part.begin);
+    half.*side = packed_side(section_, staging_.ring_ + part % places_ * part_bytes_, offset(part));
     return half;
   }
 
-  void copy_on_gpu(const Section& half, Part part, backend::NativeStream stream) {
-    if (!is_packed(half, up_ ? half.to : half.from))
-      return context_.copy_kernels.copy(half, part.begin, part.end, stream);
-    context_.engine->copy(reinterpret_cast<void*>(half.to.address + part.begin),
-                          reinterpret_cast<const void*>(half.from.address + part.begin), part.end - part.begin, stream);
+  void copy_part(std::size_t part) const {
+    const Section half = through_ring(part, up_ ? &Section::to : &Section::from);
+    const std::size_t begin = offset(part);
+    if (half.rank > 0 || (!up_ && threads_ > kMostStreamingThreads)) return copy_on_cpu(half, begin, offset(part + 1));
+    copy_past_caches(reinterpret_cast<std::byte*>(half.to.address + begin),
+                     reinterpret_cast<const std::byte*>(half.from.address + begin), offset(part + 1) - begin);
   }
 
-  Context& context_;
+  // Notes what has arrived, and puts on the bus what can go.
+  void drive() {
+    const std::unique_lock lock(driving_, std::try_to_lock);
+    if (!lock) return;
+    while (finished_ < started_ && device_.event_done(staging_.events_[finished_ % kMostInFlight])) {
+      arrived_ = ends_[finished_++ % kMostInFlight];
+    }
+    while (copied_in_order_ < parts_ && copied_[copied_in_order_ % places_] > copied_in_order_) ++copied_in_order_;
+    const std::size_t ready = std::min(copied_in_order_ + (up_ ? 0 : places_), parts_);
+    while (sent_ < ready && started_ - finished_ < kMostInFlight) {
+      // A download starts small, so that the threads soon have something to do.
+      const std::size_t most =
+          std::min(kMostBusBytes / part_bytes_, up_ ? parts_ : std::max(sent_, 2 * kCostPerPart / part_bytes_));
+      const std::size_t end = std::min({ready, sent_ + most, (sent_ / places_ + 1) * places_});
+      send(sent_, end);
+      device_.record(staging_.events_[started_ % kMostInFlight], staging_.stream_);
+      sent_ = ends_[started_++ % kMostInFlight] = end;
+    }
+  }
+
+  void send(std::size_t first, std::size_t end) {
+    Context& context = staging_.context_;
+    const Section half = through_ring(first, up_ ? &Section::from : &Section::to);
+    if (!is_packed(half, up_ ? half.to : half.from)) {
+      return context.copy_kernels.copy(half, offset(first), offset(end), staging_.stream_);
+    }
+    context.engine->copy(reinterpret_cast<void*>(half.to.address + offset(first)),
+                         reinterpret_cast<const void*>(half.from.address + offset(first)), offset(end) - offset(first),
+                         staging_.stream_);
+  }
+
+  Staging& staging_;
+  backend::Device& device_;
   const Section& section_;
-  bool up_;
-  std::size_t bytes_;
-  std::size_t part_bytes_;
-  unsigned threads_;
+  const bool up_;
+  const std::size_t bytes_;
+  const std::size_t part_bytes_;
+  const std::size_t parts_;
+  const std::size_t places_;
+  const std::size_t threads_;
+
+  std::vector<std::atomic<std::size_t>> copied_;  // for each place, one more than the last part that the CPU did there
   std::atomic<std::size_t> next_ = 0;
+  std::atomic<std::size_t> arrived_ = 0;  // the parts before this have crossed the bus
+  std::atomic<bool> failed_ = false;
+
+  std::mutex driving_;  // guards the rest
+  std::size_t copied_in_order_ = 0;
+  std::size_t sent_ = 0;
+  std::size_t started_ = 0;  // these two count transfers on the bus
+  std::size_t finished_ = 0;
+  std::array<std::size_t, kMostInFlight> ends_{};
 };
 
 bool Staging::pays(std::size_t bytes) { return bytes >= kLeastStaged && thread_count() > 1; }
 
 void Staging::copy(const Section& section, Direction direction) {
-  Transfer transfer(context_, section, direction);
+  backend::Device& device = context_.device();
   const std::scoped_lock lock(mutex_);
-  run_parallel(transfer.threads(), [&](unsigned index) { transfer.work(lanes_.at(index)); });
+  if (ring_ == nullptr) ring_ = static_cast<std::byte*>(device.allocate(GPUSHIM_MEMORY_PINNED, kRingBytes, 0));
+  if (stream_ == nullptr) stream_ = device.create_stream(false, 0);
+  for (backend::NativeEvent& event : events_) {
+    if (event == nullptr) event = device.create_event(false);
+  }
+  Transfer transfer(*this, section, direction);
+  try {
+    run_parallel(transfer.threads(), [&](unsigned /*index*/) { transfer.work(); });
+    transfer.finish();
+  } catch (...) {
+    release_quietly([&] { device.sync_stream(stream_); });
+    throw;
+  }
 }
 
 }  // namespace gpushim

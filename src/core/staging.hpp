@@ -1,5 +1,5 @@
 // Copies between a GPU and ordinary host memory, which its engines cannot read. A driver stages these on one thread;
-// here several threads each fill or empty one pinned chunk while their other one is on the bus.
+// here several threads fill or empty the parts of a pinned ring while other parts of it are on the bus.
 #pragma once
 
 #include <array>
@@ -26,19 +26,17 @@ class Staging {
   void copy(const Section& section, Direction direction);
 
  private:
-  static constexpr unsigned kMaxThreads = 16;
-  static constexpr std::size_t kChunkBytes = 1 * kMiB;
-
-  struct Chunk {
-    std::byte* memory = nullptr;
-    backend::NativeStream stream = nullptr;
-  };
-  using Lane = std::array<Chunk, 2>;
+  static constexpr std::size_t kRingBytes = 16 * kMiB;
+  static constexpr std::size_t kMostInFlight = 3;
   class Transfer;
 
   Context& context_;
   LongMutex mutex_;
-  std::array<Lane, kMaxThreads> lanes_;  // each is made when a thread first needs it
+
+  // Made at first use.
+  std::byte* ring_ = nullptr;
+  backend::NativeStream stream_ = nullptr;
+  std::array<backend::NativeEvent, kMostInFlight> events_{};
 };
 
 }  // namespace gpushim

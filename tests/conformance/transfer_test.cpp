@@ -86,7 +86,7 @@ TEST_P(Transfers, HostMemoryIsTheCallersAgainOnReturn) {
 TEST_P(Transfers, AsynchronousOnesAreInOrderAndDoneAfterASync) {
   std::mt19937 random(4);  // NOLINT(bugprone-random-generator-seed)
   const Stream stream(GPUSHIM_STREAM_NON_BLOCKING);
-  for (const std::size_t bytes : {100, 5'000'000}) {
+  for (const std::size_t bytes : {100, 40'000'001}) {
     const Bytes expected = random_bytes(bytes, random);
     for (const Where where : kEverywhere) {
       const Memory from(where, expected);

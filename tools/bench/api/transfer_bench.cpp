@@ -63,7 +63,7 @@ void pinned(benchmark::State& state, Way way) {
 }
 
 void small_sizes(benchmark::internal::Benchmark* sizes) {
-  for (const long bytes : {8, 4 << 10, 64 << 10, 1 << 20, 2 << 20, 3 << 20, 6 << 20, 16 << 20}) sizes->Arg(bytes);
+  for (const long bytes : {8, 4 << 10, 64 << 10, 512 << 10, 1 << 20, 3 << 20, 16 << 20}) sizes->Arg(bytes);
   sizes->Iterations(101);
 }
 BENCHMARK_CAPTURE(ordinary, up, kUp)->Apply(small_sizes);
