@@ -9,7 +9,7 @@
  * With NULL, it may be used anywhere at once. */
 GPUSHIM_API gpushim_status gpushim_malloc(size_t bytes, gpushim_stream stream, void** address);
 
-/* Returns a block to the pool without waiting.
+/* Returns a block to the pool. It waits for the device only if that takes the pool past its idle limit.
  * With a stream, all use of the block must be ordered before this point of that stream.
  * With NULL, the block is not reused until all earlier work on its device is done.
  * GPUSHIM_ERROR_INVALID_POINTER: it was freed already, or is not from gpushim_malloc. */

@@ -6,6 +6,7 @@
 using namespace gpushim;
 using namespace gpushim::api;
 
+// The functions that a launch passes through are marked hot, which puts them in one page.
 namespace {
 
 Pack* pack_of(gpushim_kernel_args* args) { return reinterpret_cast<Pack*>(args); }
@@ -18,19 +19,21 @@ void add(gpushim_kernel_args* args, ArgType type, T value) {
 
 }  // namespace
 
-void gpushim_args_init(gpushim_kernel_args* args) {
+[[gnu::hot]] void gpushim_args_init(gpushim_kernel_args* args) {
   if (args != nullptr) pack_of(args)->clear();
 }
 
-void gpushim_args_bool(gpushim_kernel_args* args, bool value) { add(args, ArgType::integer, value); }
-void gpushim_args_i8(gpushim_kernel_args* args, int8_t value) { add(args, ArgType::integer, value); }
-void gpushim_args_i16(gpushim_kernel_args* args, int16_t value) { add(args, ArgType::integer, value); }
-void gpushim_args_i32(gpushim_kernel_args* args, int32_t value) { add(args, ArgType::integer, value); }
-void gpushim_args_i64(gpushim_kernel_args* args, int64_t value) { add(args, ArgType::integer, value); }
-void gpushim_args_f32(gpushim_kernel_args* args, float value) { add(args, ArgType::floating, value); }
-void gpushim_args_f64(gpushim_kernel_args* args, double value) { add(args, ArgType::floating, value); }
-void gpushim_args_ptr(gpushim_kernel_args* args, const void* value) { add(args, ArgType::pointer, value); }
-void gpushim_args_buffer(gpushim_kernel_args* args, gpushim_buffer buffer) { add(args, ArgType::buffer, buffer); }
+[[gnu::hot]] void gpushim_args_bool(gpushim_kernel_args* args, bool value) { add(args, ArgType::integer, value); }
+[[gnu::hot]] void gpushim_args_i8(gpushim_kernel_args* args, int8_t value) { add(args, ArgType::integer, value); }
+[[gnu::hot]] void gpushim_args_i16(gpushim_kernel_args* args, int16_t value) { add(args, ArgType::integer, value); }
+[[gnu::hot]] void gpushim_args_i32(gpushim_kernel_args* args, int32_t value) { add(args, ArgType::integer, value); }
+[[gnu::hot]] void gpushim_args_i64(gpushim_kernel_args* args, int64_t value) { add(args, ArgType::integer, value); }
+[[gnu::hot]] void gpushim_args_f32(gpushim_kernel_args* args, float value) { add(args, ArgType::floating, value); }
+[[gnu::hot]] void gpushim_args_f64(gpushim_kernel_args* args, double value) { add(args, ArgType::floating, value); }
+[[gnu::hot]] void gpushim_args_ptr(gpushim_kernel_args* args, const void* value) { add(args, ArgType::pointer, value); }
+[[gnu::hot]] void gpushim_args_buffer(gpushim_kernel_args* args, gpushim_buffer buffer) {
+  add(args, ArgType::buffer, buffer);
+}
 
 void gpushim_args_struct(gpushim_kernel_args* args, const void* value, size_t bytes, size_t alignment) {
   if (args == nullptr) return;
@@ -40,8 +43,9 @@ void gpushim_args_struct(gpushim_kernel_args* args, const void* value, size_t by
   pack.spoil(Pack::State::bad_struct);
 }
 
-gpushim_status gpushim_launch(gpushim_kernel kernel, gpushim_dim3 grid, gpushim_dim3 block, size_t shared_bytes,
-                              gpushim_stream stream, const gpushim_kernel_args* args) {
+[[gnu::hot]] gpushim_status gpushim_launch(gpushim_kernel kernel, gpushim_dim3 grid, gpushim_dim3 block,
+                                           size_t shared_bytes, gpushim_stream stream,
+                                           const gpushim_kernel_args* args) {
   return enter(__func__, [&] {
     ThreadState& thread = this_thread();
     Pin<Kernel>(kernel, thread)

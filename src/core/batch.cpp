@@ -1,6 +1,7 @@
 #include "core/batch.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/context.hpp"
 #include "support/log.hpp"
@@ -30,6 +31,7 @@ void Batch::begin() {
   if (!open()) {
     ++context_.batches.open_;
     cut_at_ = kFirstLaunches;
+    lost_ = nullptr;
   }
   depth_.store(depth_ + 1, std::memory_order_relaxed);
 }
@@ -40,6 +42,7 @@ void Batch::end() {
     if (!open()) fail(GPUSHIM_ERROR_INVALID_STATE, "no batch is open on the stream");
     if (depth_ > 1) return depth_.store(depth_ - 1, std::memory_order_relaxed);
     finish();
+    if (lost_) std::rethrow_exception(std::exchange(lost_, nullptr));
   }
   context_.pool.end_deferral();
 }
@@ -96,10 +99,8 @@ void Batch::submit_recorded() {
   };
   try {
     if (recorded_.size() < kLeastLaunches || !replay()) submit_plainly();
-  } catch (const Error& error) {
-    clear();
-    fail(error.status(), "a batch could not be submitted whole: ", error.what());
   } catch (...) {
+    lost_ = std::current_exception();
     clear();
     throw;
   }
@@ -166,7 +167,6 @@ Batch& Batches::of(std::atomic<Batch*>& place, backend::NativeStream stream, boo
 }
 
 void Batches::remove(Batch& batch) {
-  release_quietly([&] { batch.close(); });
   {
     const std::scoped_lock lock(mutex_);
     batches_.remove_if([&](const Batch& other) { return &other == &batch; });

@@ -55,6 +55,7 @@ class Batch {
   std::atomic<bool> has_work_ = false;
   Recording recorded_;
   std::size_t cut_at_ = 0;
+  std::exception_ptr lost_;  // why work was dropped; the call that was submitting it may have had no status for that
   std::list<Sequence> sequences_;  // the latest first
   double debt_ = 0;                // what building graphs has cost and they have not yet saved, in plain launches
 };
@@ -68,7 +69,7 @@ class Batches {
 
   // The batch in a stream's `place`, which is made if there is none.
   Batch& of(std::atomic<Batch*>& place, backend::NativeStream stream, bool blocking);
-  void remove(Batch& batch);
+  void remove(Batch& batch);  // once it is closed
 
   void submit_all();
   void submit_blocking(const Batch* except);

@@ -129,8 +129,8 @@ void Kernel::read_arguments(const Pack* pack, Arguments& arguments) const {
        describe(parameters[index].size, parameters[index].kinds), "; nothing is converted");
 }
 
-[[gnu::flatten]] void Kernel::launch(gpushim_dim3 grid, gpushim_dim3 block, std::size_t shared_bytes, Stream* stream,
-                                     const Pack* pack) {
+[[gnu::hot, gnu::flatten]] void Kernel::launch(gpushim_dim3 grid, gpushim_dim3 block, std::size_t shared_bytes,
+                                               Stream* stream, const Pack* pack) {
   Stream& on = stream_on(context, stream, "the kernel");
   check_shape(grid, block, shared_bytes);
   Arguments arguments;

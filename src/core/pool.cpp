@@ -46,11 +46,12 @@ bool Pool::free(void* address, Stream* stream) {
   if (block == nullptr || block->address != address || block->requested == 0) [[unlikely]] {
     refuse_free(*segment, static_cast<std::byte*>(address));
   }
-  Arena* arena = stream != nullptr ? stream->arena : context_.batches.any_open() ? deferred_.get() : quarantine_.get();
+  const bool ordered = stream != nullptr && !stream->is_per_thread();
+  Arena* arena = ordered ? stream->arena : &unordered_arena();
   if (arena == nullptr) [[unlikely]]
     arena = &start_arena(*stream);
   in_use_ -= block->size;
-  heap_.give(*block, *arena, now_, stream != nullptr);
+  heap_.give(*block, *arena, now_, ordered);
   if (segment->live == 0 && held_ - in_use_ > idle_limit_) [[unlikely]] {
     // The block is free whatever comes of this, and a kernel's fault will be reported again by the next wait.
     release_quietly([&] {
@@ -60,6 +61,8 @@ bool Pool::free(void* address, Stream* stream) {
   }
   return true;
 }
+
+Arena& Pool::unordered_arena() { return context_.batches.any_open() ? *deferred_ : *quarantine_; }
 
 Arena& Pool::start_arena(Stream& stream) {
   StreamArena& arena = stream_arenas_.emplace_back();
@@ -114,7 +117,7 @@ Block* Pool::take_slowly(std::size_t size, Stream* stream, Lock& lock) {
 void Pool::collect(StreamArena& arena) {
   if (arena.bytes == 0 || arena.stream->recording()) return;
   backend::Device& device = context_.device();
-  if (arena.stream->done()) return heap_.move(arena, heap_.ready(), now_);
+  if (arena.stream->is_clear()) return heap_.move(arena, heap_.ready(), now_);
   // A stream that is never idle is followed with an event.
   if (arena.event_covers) {
     if (!device.event_done(arena.event)) return;
@@ -242,7 +245,7 @@ void Pool::forget(Stream& stream) {
   const Lock lock(mutex_);
   auto* const arena = static_cast<StreamArena*>(std::exchange(stream.arena, nullptr));
   if (arena == nullptr) return;
-  heap_.move(*arena, *quarantine_, now_, now_);
+  heap_.move(*arena, unordered_arena(), now_, now_);
   const backend::NativeEvent event = arena->event;
   stream_arenas_.remove_if([&](const StreamArena& other) { return &other == arena; });
   if (event != nullptr) context_.device().destroy_event(event);

@@ -52,6 +52,7 @@ class Pool {
 
   Block* take_slowly(std::size_t size, Stream* stream, Lock& lock);
   Block* take_idle(std::size_t size, Stream* stream);
+  Arena& unordered_arena();
   Arena& start_arena(Stream& stream);
   void collect(StreamArena& arena);
   void drain(Lock& lock);

@@ -67,6 +67,7 @@ gpushim_backend Runtime::choose(gpushim_backend wanted) {
 }
 
 void Runtime::select(gpushim_backend wanted) {
+  immortal<Mutex>();  // the first one starts the count of forks
   const std::scoped_lock lock(mutex_);
   if (loaded_) {
     if (satisfies(backend_, wanted)) return;

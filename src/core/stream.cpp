@@ -28,8 +28,10 @@ Stream::Stream(Context& owner, Foreign foreign) : Stream(owner) {
 
 Stream::~Stream() {
   if (this == &context.default_stream) return;
-  if (batch_ != nullptr) release_quietly([&] { batches_.remove(*batch_); });
+  // Until the pool has forgotten the stream, other threads may reach its batch through it.
+  if (batch_ != nullptr) release_quietly([&] { batch_.load()->close(); });
   release_quietly([&] { context.pool.forget(*this); });
+  if (batch_ != nullptr) batches_.remove(*batch_);
   if (owned_) release_quietly([&] { context.device().destroy_stream(native_); });
 }
 
@@ -48,7 +50,7 @@ bool Stream::recording() const {
   const Batch* const batch = batch_;
   if (batch == nullptr || !batch->open() || !context.is_gpu() || context.checking || profiled_) return false;
   // Foreign work could overtake what is recorded. Other streams look for the default stream's batch only on itself.
-  return !exposed_ || (batch->shared() && (!is_default() || this == &context.default_stream));
+  return !exposed_ || (batch->shared() && !is_per_thread() && (!is_default() || this == &context.default_stream));
 }
 
 void Stream::submit_other_streams_work() {
@@ -74,6 +76,16 @@ void Stream::launch_watched(const Launchable& kernel, const backend::Launch& lau
 void Stream::sync() { context.device().sync_stream(native()); }
 bool Stream::done() { return context.device().stream_done(native()); }
 int Stream::priority() { return context.device().priority(native_); }
+
+bool Stream::behind_default() { return blocking && !is_default() && !context.default_stream.done(); }
+bool Stream::is_clear() { return done() && !behind_default(); }
+
+void Stream::wait_until_clear() {
+  if (!behind_default()) return sync();
+  Event reached(context, false);
+  reached.record(this);
+  reached.sync();
+}
 
 void Stream::wait(Event& event) {
   if (!context.is_gpu()) return event.sync();

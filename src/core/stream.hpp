@@ -46,6 +46,14 @@ class Stream {
     kernel.launch(launch, native_);
   }
 
+  // Whether work put on the stream now would start at once, and waiting until it would. An idle stream may still be
+  // behind the default one.
+  bool is_clear();
+  void wait_until_clear();
+
+  // A wrapper of the vendors' constant 2, which is another stream on each thread.
+  bool is_per_thread() const { return reinterpret_cast<std::uintptr_t>(native_) == 2; }
+
   void sync();
   bool done();
   void wait(Event& event);
@@ -68,6 +76,7 @@ class Stream {
   void submit_earlier_work();
   void submit_other_streams_work();
   bool is_default() const;
+  bool behind_default();
 
   Batches& batches_;
   const bool profiled_;

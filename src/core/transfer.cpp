@@ -29,24 +29,23 @@ struct End {
   bool on_host() const { return ordinary() || kind == GPUSHIM_MEMORY_PINNED; }
 };
 
-// Device memory decides, the destination's first. Memory that any device can use goes with the stream or the thread.
+// Device memory decides, the destination's first. Memory that any device can use goes with the stream, or else with its
+// owner.
 Stream& choose_stream(const End& to, const End& from, Stream* given) {
   if (to.on_gpu() && from.on_gpu() && given != nullptr && &given->context == from.context) return *given;
   if (to.on_gpu()) return stream_on(*to.context, given, "the destination");
   if (from.on_gpu()) return stream_on(*from.context, given, "the source");
   if (given != nullptr) return *given;
-  for (const End* end : {&to, &from}) {
-    if (end->kind == GPUSHIM_MEMORY_MANAGED && !thread_context().is_gpu()) return end->context->default_stream;
-  }
-  const bool of_host_device = to.ordinary() && from.ordinary() && (to.context != nullptr || from.context != nullptr);
-  return (of_host_device ? *(to.context != nullptr ? to.context : from.context) : thread_context()).default_stream;
+  if (!to.ordinary()) return to.context->default_stream;
+  if (from.context != nullptr) return from.context->default_stream;
+  return (to.context != nullptr ? *to.context : thread_context()).default_stream;
 }
 
 void copy_with_ordinary(const Section& section, const End& to, const End& from, Stream& stream, Completion completion) {
   Context& context = stream.context;
   const std::size_t bytes = to.range.size();
   if (section.rank > 0 || Staging::pays(bytes)) {
-    stream.sync();
+    stream.wait_until_clear();
     return context.staging.copy(section, from.ordinary() ? Staging::Direction::up : Staging::Direction::down);
   }
   if (completion == Completion::on_return && to.on_gpu()) {
@@ -67,7 +66,7 @@ void copy_between_gpus(const Section& section, const End& to, const End& from, S
     return stream.sync();
   }
   // A kernel cannot count on reaching the other GPU.
-  stream.sync();
+  stream.wait_until_clear();
   const auto packed = std::make_unique_for_overwrite<std::byte[]>(total_bytes(section));
   Section down = section;
   Section up = section;
@@ -97,7 +96,7 @@ void copy(const Section& section, Stream* stream, Completion completion) {
   Stream& on = choose_stream(to, from, stream);
   if (section.to.address == section.from.address && std::ranges::equal(section.to.strides, section.from.strides)) {
     // A mapped array on the host, which is its own buffer.
-    if (completion == Completion::on_return && !to.on_gpu()) on.sync();
+    if (completion == Completion::on_return && !to.on_gpu()) on.wait_until_clear();
     return;
   }
   if (section.rank == 0 && section.to.address < section.from.address + section.row_bytes &&
@@ -108,7 +107,7 @@ void copy(const Section& section, Stream* stream, Completion completion) {
   const profile::Work work(on, "copy", direction_name(to, from), total_bytes(section));
   const bool any_ordinary = to.ordinary() || from.ordinary();
   if (!on.context.is_gpu() || (any_ordinary && to.on_host() && from.on_host())) {
-    on.sync();
+    on.wait_until_clear();
     return copy_on_cpu(section);
   }
   if (any_ordinary) return copy_with_ordinary(section, to, from, on, completion);
@@ -147,7 +146,7 @@ void fill(void* address, const void* value, std::size_t value_bytes, std::size_t
   const profile::Work work(on, "copy", "fill", bytes);
   const Fill whole{std::bit_cast<Bytes16>(pattern), begin, begin + bytes};
   if (!on.context.is_gpu() || to.ordinary()) {
-    on.sync();
+    on.wait_until_clear();
     return fill_on_cpu(whole);
   }
   const std::size_t step = period(pattern);

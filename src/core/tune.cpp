@@ -36,8 +36,7 @@ class Snapshot {
       const std::span words(&pack->words[word], divide_up(kernel.parameters[i].size, 8));
       save_argument(i, static_cast<ArgType>(pack->tags[i].type), words);
     }
-    for (std::size_t i = 0; i < saved_.size(); ++i)
-      save_known_targets(saved_[i].words);  // NOLINT(modernize-loop-convert): it grows
+    for (std::size_t done = 0; done < saved_.size();) save_known_targets(saved_[done++].words);
   }
 
   void restore() {
@@ -134,7 +133,7 @@ double time_shape(Kernel& kernel, const gpushim_shape& shape, Stream& stream, co
 
 Timings tune(Kernel& kernel, std::span<const gpushim_shape> shapes, Stream* stream, const Pack* pack) {
   Stream& on = stream_on(kernel.context, stream, "the kernel");
-  on.sync();
+  on.wait_until_clear();
   Snapshot snapshot(kernel, pack, on);
   Timings timings{std::vector<double>(shapes.size(), -1), shapes.size()};
   std::string refusal = "there are none";

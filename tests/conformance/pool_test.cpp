@@ -1,6 +1,7 @@
 #include <cmath>
 #include <deque>
 #include <map>
+#include <optional>
 #include <random>
 #include <thread>
 
@@ -153,6 +154,26 @@ TEST_P(Pool, ABlockReachesNoOtherStreamBeforeItsWorkIsDone) {
       EXPECT_THAT(download<unsigned>(second, kCount), Each(2U));
       OK(gpushim_free(second, nullptr));
     }
+  }
+}
+
+TEST_P(Pool, AFreeIsBehindTheDefaultStreamAndItsBatch) {
+  const Module module(common_kernels());
+  const Stream other(GPUSHIM_STREAM_NON_BLOCKING);
+  for (const bool destroyed : {false, true}) {
+    OK(gpushim_pool_trim(GetParam(), 0));
+    std::optional<Stream> blocking(std::in_place);
+    char* first = allocate(8 * kMiB);
+    if (destroyed) OK(gpushim_batch_begin(nullptr));
+    OK(launch(module["fill_late"], {}, first, 1U, 1U, kLong));
+    OK(gpushim_free(first, *blocking));
+    if (destroyed) blocking.reset();
+    char* second = allocate(8 * kMiB, destroyed ? nullptr : static_cast<gpushim_stream>(other));
+    OK(launch(module["fill_late"], {1, 1, 0, other}, second, 1U, 2U, 0U));
+    OK(gpushim_stream_sync(other));
+    if (destroyed) OK(gpushim_batch_end(nullptr));
+    EXPECT_THAT(download<unsigned>(second, 1), ElementsAre(2U));
+    OK(gpushim_free(second, nullptr));
   }
 }
 

@@ -41,6 +41,16 @@ TEST_P(Streams, AreOrderedAgainstTheDefaultOne) {
   EXPECT_THAT(x.read(stream), Each(2U));
 }
 
+TEST_P(Streams, CopiesThatTheCpuTakesPartInKeepThatOrder) {
+  const Module module(common_kernels());
+  const Stream stream;
+  const Array<unsigned> x(1 << 20);
+  OK(launch(module["fill_late"], {1, 1, 0, stream}, x, kCount, 1U, kLong));
+  EXPECT_EQ(x.read()[0], 1U);
+  OK(launch(module["fill_late"], {}, x, kCount, 2U, kLong));
+  EXPECT_EQ(x.read(stream)[0], 2U);
+}
+
 TEST_P(Streams, EventsOrderAndTimeThem) {
   const Module module(common_kernels());
   const Stream first(GPUSHIM_STREAM_NON_BLOCKING);

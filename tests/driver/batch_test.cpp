@@ -102,6 +102,18 @@ TEST(Graphs, AStreamThatOthersHaveRecordsOnlyWhenAllowed) {
   });
 }
 
+TEST(Graphs, WorkThatWasDroppedInPassingIsReportedAtTheEnd) {
+  with_fake("current", {}, [] {
+    Steps steps;
+    OK(gpushim_batch_begin(nullptr));
+    steps.mix(nullptr);
+    FAKE(fake_fail)("cuLaunchKernel", 0, 2, false);
+    OK(gpushim_module_unload(loaded_ptx()));
+    EXPECT_FAILS(gpushim_batch_end(nullptr), GPUSHIM_ERROR_OUT_OF_MEMORY, "kernel mix");
+    steps.run(nullptr, 1);
+  });
+}
+
 TEST(Graphs, ThatFailCostOnlyTime) {
   for (const char* function : {"cuGraphCreate", "cuGraphAddKernelNode", "cuGraphInstantiateWithFlags",
                                "cuGraphExecKernelNodeSetParams", "cuGraphLaunch"}) {

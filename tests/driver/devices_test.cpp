@@ -120,6 +120,16 @@ TEST(Handles, CopiesCrossBetweenGpusAndTheHost) {
   });
 }
 
+TEST(Handles, ManagedMemoryGoesWithItsOwnersDefaultStream) {
+  with_four_gpus({}, [] {
+    void* managed = nullptr;
+    OK(gpushim_managed_malloc(4, GPUSHIM_ATTACH_GLOBAL, &managed));
+    OK(gpushim_fill(managed, "m", 1, 4, nullptr));
+    OK(gpushim_device_set(1));
+    EXPECT_THAT(download<char>(managed, 1), ElementsAre('m'));
+  });
+}
+
 TEST(Handles, AForeignStreamMustBeOfTheThreadsDevice) {
   with_four_gpus({}, [] {
     make_current(2);

@@ -89,6 +89,13 @@ TEST(Loading, AskingForTheHostLeavesTheDriverAlone) {
   });
 }
 
+TEST(Loading, AloneIsEnoughToCloseTheGpuToAChild) {
+  with_fake("current", {}, [] {
+    OK(gpushim_load());
+    in_child({}, [] { EXPECT_FAILS(gpushim_device_sync(), GPUSHIM_ERROR_FORKED); });
+  });
+}
+
 TEST(Loading, TheOldestDriverWorksWithoutNewerFunctions) {
   with_fake("old", {{"FAKE_CUDA_VERSION", "11040"}}, [] {
     void* function = nullptr;

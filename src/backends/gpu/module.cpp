@@ -35,7 +35,7 @@ void Kernel::allow_all_shared() {
   allowed_shared_bytes_.store(static_cast<std::size_t>(most), std::memory_order_release);
 }
 
-void Kernel::launch(const backend::Launch& launch, backend::NativeStream stream) {
+[[gnu::hot]] void Kernel::launch(const backend::Launch& launch, backend::NativeStream stream) {
   allow_shared(launch.shared_bytes);
   device_.call(device_.api().launch, function_, launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x,
                launch.block.y, launch.block.z, launch.shared_bytes, stream, const_cast<void**>(launch.values), nullptr);
