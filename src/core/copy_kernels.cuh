@@ -46,7 +46,8 @@ __device__ inline unsigned long thread_total() { return 1UL * gridDim.x * blockD
 template <class Word>
 __device__ inline void copy_words(const SectionPart& part) {
   const Section& section = part.section;
-  for (unsigned long at = part.begin + thread_index() * sizeof(Word); at < part.end; at += thread_total() * sizeof(Word)) {
+  for (unsigned long at = part.begin + thread_index() * sizeof(Word); at < part.end;
+       at += thread_total() * sizeof(Word)) {
     unsigned long rest = at / section.row_bytes;
     unsigned long to = section.to.address + (at - rest * section.row_bytes);
     unsigned long from = section.from.address + (at - rest * section.row_bytes);
