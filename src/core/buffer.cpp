@@ -109,22 +109,12 @@ std::unique_ptr<Buffer> Buffer::view(gpushim_buffer self, std::size_t offset, st
   return view;
 }
 
-Buffer::Memory Buffer::memory_if_any() const {
-  if (parent_ != nullptr) {
-    const Pin<Buffer> parent(parent_, MayBeReleased());
-    if (parent.get() == nullptr || parent->version_ != version_) {
-      fail(GPUSHIM_ERROR_INVALID_STATE, "the view of ", size_.load(), " bytes is out of date: its parent has grown or ",
-           "been freed; make a new one");
-    }
+void Buffer::check_parent() const {
+  const Pin<Buffer> parent(parent_, MayBeReleased());
+  if (parent.get() == nullptr || parent->version_ != version_) {
+    fail(GPUSHIM_ERROR_INVALID_STATE, "the view of ", size_.load(),
+         " bytes is out of date: its parent has grown or been freed; make a new one");
   }
-  return {context_.load(std::memory_order_acquire),
-          {address_.load(std::memory_order_relaxed), size_.load(std::memory_order_relaxed)}};
-}
-
-Buffer::Memory Buffer::memory() const {
-  const Memory found = memory_if_any();
-  if (found.context == nullptr) fail(GPUSHIM_ERROR_INVALID_STATE, "the buffer is not allocated");
-  return found;
 }
 
 std::span<std::byte> Buffer::range(std::size_t offset, std::size_t bytes) const {

@@ -36,14 +36,24 @@ class Buffer {
   std::unique_ptr<Buffer> view(gpushim_buffer self, std::size_t offset, std::size_t bytes);
 
   // These throw for a view whose parent has changed, and the last two if the buffer is unallocated.
-  Memory memory_if_any() const;
-  Memory memory() const;
+  Memory memory_if_any() const {
+    if (parent_ != nullptr) check_parent();
+    return {context_.load(std::memory_order_acquire),
+            {address_.load(std::memory_order_relaxed), size_.load(std::memory_order_relaxed)}};
+  }
+  Memory memory() const {
+    const Memory found = memory_if_any();
+    if (found.context == nullptr) [[unlikely]]
+      fail(GPUSHIM_ERROR_INVALID_STATE, "the buffer is not allocated");
+    return found;
+  }
   std::span<std::byte> range(std::size_t offset, std::size_t bytes) const;
 
   LongMutex mutex;  // for changes, and for `field`
   std::optional<Field> field;
 
  private:
+  void check_parent() const;
   void require_owner() const;
   void require_unallocated() const;
   void replace(Memory memory, bool owned);

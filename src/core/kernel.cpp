@@ -96,7 +96,7 @@ void Kernel::read_arguments(const Pack* pack, Arguments& arguments) const {
   }
 }
 
-[[gnu::noinline]] void* Kernel::buffer_argument(std::size_t index, std::uint64_t handle) const {
+void* Kernel::buffer_argument(std::size_t index, std::uint64_t handle) const {
   try {
     const Buffer::Memory memory = Pin<Buffer>(reinterpret_cast<gpushim_buffer>(handle))->memory();
     if (memory.context != &context) refuse_other_device("the buffer", *memory.context, "the kernel", context);
