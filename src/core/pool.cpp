@@ -62,7 +62,11 @@ bool Pool::free(void* address, Stream* stream) {
   return true;
 }
 
-Arena& Pool::unordered_arena() { return context_.batches.any_open() ? *deferred_ : *quarantine_; }
+Arena& Pool::unordered_arena() {
+  if (!context_.batches.any_open()) return *quarantine_;
+  deferring_.store(true, std::memory_order_relaxed);
+  return *deferred_;
+}
 
 Arena& Pool::start_arena(Stream& stream) {
   StreamArena& arena = stream_arenas_.emplace_back();
@@ -149,8 +153,11 @@ void Pool::drain_quarantine(Lock& lock) {
 }
 
 void Pool::end_deferral() {
+  if (!deferring_.load(std::memory_order_relaxed)) return;
   const Lock lock(mutex_);
-  if (!context_.batches.any_open()) heap_.move(*deferred_, *quarantine_, now_, now_);
+  if (context_.batches.any_open()) return;
+  heap_.move(*deferred_, *quarantine_, now_, now_);
+  deferring_.store(false, std::memory_order_relaxed);
 }
 
 std::size_t Pool::held_in(unsigned tier) const {

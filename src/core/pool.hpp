@@ -74,6 +74,7 @@ class Pool {
   Heap heap_;
   std::unique_ptr<Arena> quarantine_ = std::make_unique<Arena>();
   std::unique_ptr<Arena> deferred_ = std::make_unique<Arena>();
+  std::atomic<bool> deferring_ = false;  // spares the end of a batch the lock
   std::list<StreamArena> stream_arenas_;
 };
 

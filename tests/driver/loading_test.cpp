@@ -8,6 +8,7 @@
 
 // The library looks for /dev/nvidia0 and so on to tell a node with a GPU. With PRETEND_GPU=1 it finds one, and with 0
 // none.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 extern "C" int glob64(const char* pattern, int flags, int (*on_error)(const char*, int), glob64_t* found) noexcept {
   const char* pretend = std::getenv("PRETEND_GPU");
   if (pretend != nullptr && std::string_view(pattern).starts_with("/dev/nvidia"))

@@ -24,10 +24,10 @@ int enter(const char* function, const std::function<int()>& body) {
   Driver& state = driver();
   const std::scoped_lock lock(state.mutex);
   ++state.calls[function];
-  if (state.calls_until_failure >= 0 && (state.failing_function.empty() || state.failing_function == function) &&
-      state.calls_until_failure-- == 0) {
-    if (state.failure_lasts) state.calls_until_failure = 0;
-    return state.failure;
+  if (state.calls_until_failure >= 0 && (state.failing_function.empty() || state.failing_function == function)) {
+    const bool due = state.calls_until_failure == 0;
+    if (!due || !state.failure_lasts) --state.calls_until_failure;
+    if (due) return state.failure;
   }
   return state.contexts.empty() && std::string_view(function) != "cuInit" ? kNotInitialized : body();
 }
