@@ -148,9 +148,7 @@ TEST_P(Modules, FilesCompileAsPeopleSaveThem) {
 
 TEST_P(Modules, WhatIsNoImageIsRefused) {
   gpushim_module module = nullptr;
-  for (const std::string image : {"", "hello",
-                                  "\177ELF",
-                                  "\x50\xED\x55\xBA", ".version 7.0\n.entry k() {"}) {
+  for (const std::string image : {"", "hello", "\177ELF", "\x50\xED\x55\xBA", ".version 7.0\n.entry k() {"}) {
     EXPECT_FAILS(gpushim_module_load(image.data(), image.size(), &module), GPUSHIM_ERROR_INVALID_IMAGE) << image;
   }
   const std::string source = "__global__ void k() {}";

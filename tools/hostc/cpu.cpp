@@ -129,6 +129,7 @@ std::string Cpu::emit_object(Module& module) const {
     const char* const settings[] = {"gpushim-hostc", "-disable-lsr"};
     cl::ParseCommandLineOptions(std::size(settings), settings);
   }
+  if (any_of(module, is_huge)) machine_->setOptLevel(CodeGenOptLevel::None);
   SmallString<0> object;
   raw_svector_ostream stream(object);
   legacy::PassManager passes;

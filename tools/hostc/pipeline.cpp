@@ -131,7 +131,9 @@ Program compile(const std::string& input, const Options& options) {
   call_vector_maths(module, cpu);
   cpu.run(module, "globaldce");
   verify(module);
-  for_each_definition(module, [&](Function& function) { cpu.run(function, kPolish); });
+  for_each_definition(module, [&](Function& function) {
+    if (!is_huge(function)) cpu.run(function, kPolish);
+  });
   if (options.print_ir) module.print(errs(), nullptr);
   const std::vector<std::string> libraries = needed_libraries(module);
   program.image = link_image(cpu.emit_object(module), libraries);
