@@ -211,6 +211,19 @@ TEST_P(Lockstep, BroadcastsFromOneLane) {
         [](int t) { return t | 31; });
 }
 
+TEST_P(Lockstep, ReducesThroughEachBlocksPartOfGlobalMemory) {
+  const std::string source = R"(__global__ void k(int* data) {
+    const int t = threadIdx.x;
+    int* x = data + blockIdx.x * 32;
+    x[t] = t;
+    for (int half = 16; half > 0; half /= 2) if (t < half) x[t] += x[t + half];
+  })";
+  for (const Options& form : forms({}, Dim(32))) {
+    const std::vector<int> sums = run(source, {3, 32}, std::vector<int>(96), form);
+    EXPECT_THAT((std::vector{sums[0], sums[32], sums[64]}), testing::Each(sum_below(32)));
+  }
+}
+
 ON_EVERY_DEVICE(Warps);
 ON_EVERY_DEVICE(Lockstep);
 

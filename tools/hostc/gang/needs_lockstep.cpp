@@ -18,16 +18,17 @@ bool depends_on_block(const Value* value, SmallPtrSetImpl<const Value*>& seen) {
          any_of(instruction->operands(), [&](const Value* operand) { return depends_on_block(operand, seen); });
 }
 
-// A kernel that updates its own part of a large array in place is not exchanging data through it.
+// Such an address differs from thread to thread all over the grid, as a rule.
+bool is_in_own_part(const Value* address, ArrayRef<const Value*> objects) {
+  SmallPtrSet<const Value*, 16> seen;
+  return none_of(objects, is_shared_variable) && depends_on_block(address, seen);
+}
+
 SmallVector<const Value*, 4> exchange_objects(const Instruction& access) {
   const Value* address = address_of(&access);
   if (!address) return {};
   SmallVector<const Value*, 4> objects = objects_of(address);
-  SmallPtrSet<const Value*, 16> seen;
-  const bool in_own_part = depends_on_block(address, seen);
-  erase_if(objects, [&](const Value* object) {
-    return isa<AllocaInst>(object) || (in_own_part && !is_shared_variable(object));
-  });
+  erase_if(objects, [](const Value* object) { return isa<AllocaInst>(object); });
   return objects;
 }
 
@@ -36,6 +37,8 @@ using Accesses = DenseMap<const Instruction*, SmallVector<const Value*, 4>>;
 bool conflict(const Instruction* first, const Instruction* second, const Accesses& accesses) {
   const auto other = accesses.find(second);
   if (other == accesses.end() || first->getOpcode() == second->getOpcode()) return false;
+  // A thread that updates its own element of a large array in place is not exchanging data through it.
+  if (address_of(first) == address_of(second) && is_in_own_part(address_of(first), other->second)) return false;
   // Threads that use one address, and not each its own, may have a writer and readers among them.
   if (address_of(first) == address_of(second) && first->getParent() == second->getParent() && !first->isAtomic()) {
     return false;
