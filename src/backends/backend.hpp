@@ -98,7 +98,7 @@ class Device {
 
   // Device, pinned or managed memory, aligned to 256 bytes. `bytes` is above 0.
   virtual void* allocate(gpushim_memory_kind kind, std::size_t bytes, gpushim_attach attach) = 0;
-  virtual void release(gpushim_memory_kind kind, std::span<std::byte> block) = 0;
+  virtual void release(gpushim_memory_kind kind, std::span<std::byte> block) noexcept = 0;
   virtual void pin(std::span<std::byte> block) = 0;
   virtual void unpin(void* address) = 0;
   virtual void attach(void* address, gpushim_attach attach, NativeStream stream) = 0;
@@ -106,14 +106,14 @@ class Device {
 
   virtual NativeStream create_stream(bool blocking, int priority) = 0;
   virtual void check_foreign_stream(NativeStream stream) = 0;
-  virtual void destroy_stream(NativeStream stream) = 0;
+  virtual void destroy_stream(NativeStream stream) noexcept = 0;
   virtual int priority(NativeStream stream) = 0;
   virtual void sync_stream(NativeStream stream) = 0;
   virtual bool stream_done(NativeStream stream) = 0;
   virtual void wait(NativeStream stream, NativeEvent event) = 0;
 
   virtual NativeEvent create_event(bool timed) = 0;
-  virtual void destroy_event(NativeEvent event) = 0;
+  virtual void destroy_event(NativeEvent event) noexcept = 0;
   virtual void record(NativeEvent event, NativeStream stream) = 0;
   virtual void sync_event(NativeEvent event) = 0;
   virtual bool event_done(NativeEvent event) = 0;

@@ -129,7 +129,7 @@ bool Batch::replay() {
     std::swap(known->launches, recorded_);
     return true;
   } catch (const std::exception& error) {
-    if (logging(GPUSHIM_LOG_INFO)) write_log(GPUSHIM_LOG_INFO, error.what());
+    log(GPUSHIM_LOG_INFO, error.what());
     if (!sequences_.empty()) sequences_.pop_front();
     return false;
   }

@@ -44,7 +44,7 @@ void FieldPool::destroy() {
     if (slot.field != nullptr) take_handle<Buffer>(slot.field);
     try {
       free_device(slot.address, nullptr);
-    } catch (const Error&) {
+    } catch (...) {
       if (!first_failure) first_failure = std::current_exception();
     }
   }

@@ -37,11 +37,12 @@ std::uint32_t take_index(FreeSlots& slots) {
 
 long membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0); }
 
-// Where the system cannot fence other threads, slots have no user, and each Pin fences for itself.
-bool can_fence_others() {
-  static const bool can = (std::max(membarrier(MEMBARRIER_CMD_QUERY), 0L) & MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0;
-  return can;
+bool has_membarrier() {
+  return (std::max(membarrier(MEMBARRIER_CMD_QUERY), 0L) & MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0;
 }
+
+// Where the system cannot fence other threads, slots have no user, and each Pin fences for itself.
+bool can_fence_others() { return once<has_membarrier>(); }
 
 void wait_for_other_users(std::uintptr_t handle) {
   if (can_fence_others() && membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) != 0) {

@@ -64,7 +64,7 @@ void free_elsewhere(void* address, Stream* stream) {
   for (Context* context = Runtime::get().first_opened(); context != nullptr; context = context->next) {
     if (!context->pool.find(address)) continue;
     stream_on(*context, stream, "the block");
-    context->enter();
+    release_quietly([&] { context->enter(); });
     if (context->pool.free(address, stream)) return;
   }
   refuse_release(address, "gpushim_malloc");
@@ -139,7 +139,12 @@ void unregister_pinned(void* address) {
   const auto entry = registry().remove(address, Origin::registered);
   if (!entry) refuse_release(address, "gpushim_pinned_register");
   sync_devices();
-  entry->place.context->device().unpin(address);
+  try {
+    entry->place.context->device().unpin(address);
+  } catch (...) {
+    registry().add(*entry);
+    throw;
+  }
 }
 
 void attach_managed(void* address, gpushim_attach attach, Stream* stream) {

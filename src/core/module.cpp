@@ -65,14 +65,11 @@ Module::Module(Context& context, Program program, std::string log)
 
 Module::~Module() {
   // Ending the handles waits for launches in progress, and the kernels must outlive the work that those began.
-  release_quietly([&] {
-    std::vector<std::unique_ptr<Kernel>> kernels;
-    for (gpushim_kernel kernel : kernels_) {
-      if (kernel != nullptr) kernels.push_back(take_handle<Kernel>(kernel));
-    }
-    context_.batches.forget_kernels();
-    context_.sync();
-  });
+  for (Found& found : kernels_) {
+    if (found.handle != nullptr) found.kernel = take_handle<Kernel>(found.handle);
+  }
+  context_.batches.forget_kernels();
+  release_quietly([&] { context_.sync(); });
   for (const void* variable : variables_) registry().remove(variable, Registry::Origin::variable);
 }
 
@@ -109,10 +106,10 @@ std::size_t Module::find_kernel(const std::string& name) {
 gpushim_kernel Module::kernel(const std::string& name) {
   const std::scoped_lock lock(mutex_);
   const std::size_t index = find_kernel(name);
-  if (kernels_[index] == nullptr) {
-    kernels_[index] = make_handle(std::make_unique<Kernel>(context_, *code_, code_->program().kernels[index]));
-  }
-  return kernels_[index];
+  gpushim_kernel& handle = kernels_[index].handle;
+  if (handle == nullptr)
+    handle = make_handle(std::make_unique<Kernel>(context_, *code_, code_->program().kernels[index]));
+  return handle;
 }
 
 std::span<std::byte> Module::global(const std::string& name) {

@@ -26,6 +26,11 @@ class Module {
   const std::string& log() const { return log_; }
 
  private:
+  struct Found {
+    gpushim_kernel handle = nullptr;  // null until it is asked for
+    std::unique_ptr<Kernel> kernel;   // taken back from the handle, so that unloading allocates nothing
+  };
+
   std::size_t find_kernel(const std::string& name);
 
   Context& context_;
@@ -33,7 +38,7 @@ class Module {
   std::string log_;
 
   LongMutex mutex_;
-  std::vector<gpushim_kernel> kernels_;  // by their place in the program; null until asked for
+  std::vector<Found> kernels_;  // by their place in the program
   std::unordered_map<std::string, std::vector<std::size_t>> kernels_by_name_;
   std::vector<void*> variables_;  // those in the registry
 };

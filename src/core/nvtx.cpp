@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "support/library.hpp"
+#include "support/mutex.hpp"
 #include "support/settings.hpp"
 
 namespace gpushim {
@@ -64,9 +65,6 @@ Nvtx connect() {
 
 }  // namespace
 
-const Nvtx& nvtx() {
-  static const Nvtx tool = connect();
-  return tool;
-}
+const Nvtx& nvtx() { return once<connect>(); }
 
 }  // namespace gpushim

@@ -46,12 +46,10 @@ bool Pool::free(void* address, Stream* stream) {
   if (block == nullptr || block->address != address || block->requested == 0) [[unlikely]] {
     refuse_free(*segment, static_cast<std::byte*>(address));
   }
-  const bool ordered = stream != nullptr && !stream->is_per_thread();
-  Arena* arena = ordered ? stream->arena : &unordered_arena();
-  if (arena == nullptr) [[unlikely]]
-    arena = &start_arena(*stream);
+  const bool ordered =
+      stream != nullptr && !stream->is_per_thread() && (stream->arena != nullptr || start_arena(*stream));
   in_use_ -= block->size;
-  heap_.give(*block, *arena, now_, ordered);
+  heap_.give(*block, ordered ? *stream->arena : unordered_arena(), now_, ordered);
   if (segment->live == 0 && held_ - in_use_ > idle_limit_) [[unlikely]] {
     // The block is free whatever comes of this, and a kernel's fault will be reported again by the next wait.
     release_quietly([&] {
@@ -68,11 +66,13 @@ Arena& Pool::unordered_arena() {
   return *deferred_;
 }
 
-Arena& Pool::start_arena(Stream& stream) {
-  StreamArena& arena = stream_arenas_.emplace_back();
-  arena.stream = &stream;
-  stream.arena = &arena;
-  return arena;
+// A free must not fail for want of memory. Without an arena, the stream's blocks are freed as if with no stream.
+[[gnu::noinline]] bool Pool::start_arena(Stream& stream) {
+  release_quietly([&] {
+    stream.arena = &stream_arenas_.emplace_back();
+    stream_arenas_.back().stream = &stream;
+  });
+  return stream.arena != nullptr;
 }
 
 Block* Pool::take_idle(std::size_t size, Stream* stream) {
@@ -80,8 +80,8 @@ Block* Pool::take_idle(std::size_t size, Stream* stream) {
   return block != nullptr ? block : heap_.take_thoroughly(heap_.ready(), size);
 }
 
-// From the cheapest way to the dearest. Short of running out, a request on a stream does not wait for another stream's
-// blocks.
+// From the cheapest way to the dearest. A request on a stream waits for the whole device only when the pool is over its
+// budget and has blocks or segments to gain by that, or when memory runs out.
 Block* Pool::take_slowly(std::size_t size, Stream* stream, Lock& lock) {
   if (Block* block = take_idle(size, stream)) return block;
   for (StreamArena& arena : stream_arenas_) collect(arena);
@@ -175,11 +175,10 @@ bool Pool::has_segment_to_spare(const Stream* stream) const {
   });
 }
 
-// Gives back ready segments, and says how many bytes.
-std::size_t Pool::release_down_to(std::size_t held, Lock& lock) {
+// Gives back ready segments.
+void Pool::release_down_to(std::size_t held, Lock& lock) {
   std::vector<std::span<std::byte>> spare;
   spare.reserve(heap_.segments().size());
-  const std::size_t before = held_;
   for (std::size_t i = heap_.segments().size(); i-- > 0 && held_ > held;) {
     Segment& segment = *heap_.segments()[i];
     if (!heap_.removable(segment)) continue;
@@ -187,11 +186,9 @@ std::size_t Pool::release_down_to(std::size_t held, Lock& lock) {
     held_ -= segment.memory.size();
     heap_.remove_segment(segment);
   }
-  const std::size_t released = before - held_;
   lock.unlock();  // the driver may wait for the device
-  for (const auto memory : spare) release_quietly([&] { context_.device().release(GPUSHIM_MEMORY_DEVICE, memory); });
+  for (const auto memory : spare) context_.device().release(GPUSHIM_MEMORY_DEVICE, memory);
   lock.lock();
-  return released;
 }
 
 bool Pool::grow(std::size_t bytes, unsigned tier) {
@@ -248,7 +245,7 @@ std::vector<std::span<std::byte>> Pool::live_blocks() {
   return blocks;
 }
 
-void Pool::forget(Stream& stream) {
+void Pool::forget(Stream& stream) noexcept {
   const Lock lock(mutex_);
   auto* const arena = static_cast<StreamArena*>(std::exchange(stream.arena, nullptr));
   if (arena == nullptr) return;

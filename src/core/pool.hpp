@@ -31,7 +31,7 @@ class Pool {
   std::optional<std::span<std::byte>> find(const void* address);
 
   // For a stream that is being destroyed.
-  void forget(Stream& stream);
+  void forget(Stream& stream) noexcept;
 
   // For when the last open batch has ended.
   void end_deferral();
@@ -53,13 +53,13 @@ class Pool {
   Block* take_slowly(std::size_t size, Stream* stream, Lock& lock);
   Block* take_idle(std::size_t size, Stream* stream);
   Arena& unordered_arena();
-  Arena& start_arena(Stream& stream);
+  bool start_arena(Stream& stream);
   void collect(StreamArena& arena);
   void drain(Lock& lock);
   void drain_quarantine(Lock& lock);
   std::size_t held_in(unsigned tier) const;
   bool has_segment_to_spare(const Stream* stream) const;
-  std::size_t release_down_to(std::size_t held, Lock& lock);
+  void release_down_to(std::size_t held, Lock& lock);
   bool grow(std::size_t bytes, unsigned tier);
   [[noreturn]] void refuse_free(Segment& segment, const std::byte* address);
   [[noreturn]] void out_of_memory(std::size_t bytes);

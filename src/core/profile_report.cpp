@@ -48,8 +48,9 @@ void Report::open_trace(std::string path) {
   file_ = Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (!file_) fail(GPUSHIM_ERROR_FILE, "cannot write ", path, " for GPUSHIM_PROFILE: ", system_error_text());
   path_ = std::move(path);
-  const int rank = world_rank().value_or(0);
-  unwritten_ = text(R"([{"ph":"M","name":"process_name","pid":)", rank + 1, R"(,"args":{"name":"rank )", rank, "\"}}");
+  rank_ = world_rank().value_or(0);
+  unwritten_ =
+      text(R"([{"ph":"M","name":"process_name","pid":)", rank_ + 1, R"(,"args":{"name":"rank )", rank_, "\"}}");
 }
 
 void Report::add(const Span& span) {
@@ -61,9 +62,8 @@ void Report::add(const Span& span) {
 }
 
 void Report::trace(const Span& span) {
-  static const int process = world_rank().value_or(0) + 1;
   const auto [track, is_new] = tracks_.try_emplace(span.track, tracks_.size() + 1);
-  const std::string start = text(",\n{\"pid\":", process, ",\"tid\":", track->second);
+  const std::string start = text(",\n{\"pid\":", rank_ + 1, ",\"tid\":", track->second);
   if (is_new) unwritten_ += text(start, R"(,"ph":"M","name":"thread_name","args":{"name":)", quoted(span.track), "}}");
   unwritten_ += text(start, R"(,"ph":"X","cat":")", span.category, R"(","name":)", quoted(span.name),
                      ",\"ts\":", decimal(span.start), ",\"dur\":", decimal(span.duration),

@@ -40,6 +40,7 @@ class Report {
   std::map<std::string, std::map<std::string, Total>> totals_;
   std::map<std::string, std::size_t> tracks_;
   std::string path_;
+  int rank_ = 0;
   Descriptor file_;
   std::string unwritten_;
 };

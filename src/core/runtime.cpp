@@ -31,15 +31,17 @@ const char* backend_name(gpushim_backend backend) {
   return kNames.at(static_cast<std::size_t>(backend));
 }
 
+// A driver that failed gets another try with each call, as its daemons may have come up since.
 const backend::Probe& Runtime::probe(gpushim_backend backend, bool by_name) {
   auto& known = outcomes_.at(static_cast<std::size_t>(backend));
-  if (!known) {
-    auto outcome = std::make_unique<Outcome>();
-    outcome->probe = run_probe(backend, by_name, outcome->attempts);
-    known = std::move(outcome);
-    log(GPUSHIM_LOG_INFO, backend_name(backend), ": ", known->probe.reason);
+  if (!known.empty() && known.front().probe.driver) return known.front().probe;
+  Outcome outcome;
+  outcome.probe = run_probe(backend, by_name, outcome.attempts);
+  if (known.empty() || known.front().probe.reason != outcome.probe.reason) {
+    known.push_front(std::move(outcome));
+    log(GPUSHIM_LOG_INFO, backend_name(backend), ": ", known.front().probe.reason);
   }
-  return known->probe;
+  return known.front().probe;
 }
 
 gpushim_backend Runtime::choose(gpushim_backend wanted) {
@@ -67,7 +69,7 @@ gpushim_backend Runtime::choose(gpushim_backend wanted) {
 }
 
 void Runtime::select(gpushim_backend wanted) {
-  immortal<Mutex>();  // the first one starts the count of forks
+  const ForkDelay delay;
   const std::scoped_lock lock(mutex_);
   if (loaded_) {
     if (satisfies(backend_, wanted)) return;
@@ -88,7 +90,7 @@ const Runtime::Outcome& Runtime::outcome(gpushim_backend backend) {
   auto& runtime = immortal<Runtime>();
   const std::scoped_lock lock(runtime.mutex_);
   const auto& known = runtime.outcomes_.at(static_cast<std::size_t>(backend));
-  return known ? *known : runtime.not_tried_;
+  return known.empty() ? runtime.not_tried_ : known.front();
 }
 
 int Runtime::default_device() {
@@ -118,6 +120,7 @@ Context& Runtime::context(int device) {
 
 Context& Runtime::open(std::atomic<Context*>& place, int number) {
   if (Context* known = place) return *known;
+  const ForkDelay delay;
   const std::scoped_lock lock(mutex_);
   if (place == nullptr) {
     const int gpus = &place == &host_ ? 1 : device_count();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <forward_list>
 #include <vector>
 
 #include "core/context.hpp"
@@ -55,7 +56,8 @@ class Runtime {
   std::atomic<bool> loaded_ = false;
   gpushim_backend backend_ = GPUSHIM_BACKEND_AUTO;
   backend::Driver* driver_ = nullptr;
-  std::array<std::unique_ptr<Outcome>, GPUSHIM_BACKEND_HOST + 1> outcomes_;
+  std::array<std::forward_list<Outcome>, GPUSHIM_BACKEND_HOST + 1>
+      outcomes_;  // the latest first; callers hold the rest
   Outcome not_tried_{{.status = GPUSHIM_ERROR_NOT_SELECTED, .reason = "not tried"}, {}};
 
   std::vector<std::atomic<Context*>> gpus_;

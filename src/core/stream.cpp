@@ -30,9 +30,9 @@ Stream::~Stream() {
   if (this == &context.default_stream) return;
   // Until the pool has forgotten the stream, other threads may reach its batch through it.
   if (batch_ != nullptr) release_quietly([&] { batch_.load()->close(); });
-  release_quietly([&] { context.pool.forget(*this); });
+  context.pool.forget(*this);
   if (batch_ != nullptr) batches_.remove(*batch_);
-  if (owned_) release_quietly([&] { context.device().destroy_stream(native_); });
+  if (owned_) context.device().destroy_stream(native_);
 }
 
 backend::NativeStream Stream::expose() {
@@ -94,19 +94,17 @@ void Stream::wait(Event& event) {
 
 void Stream::set_name(std::string name) {
   const std::scoped_lock lock(name_mutex_);
-  if (names_.empty() || names_.front() != name) names_.push_front(std::move(name));
+  name_ = names_.insert(std::move(name)).first->c_str();
 }
 
 const char* Stream::name() {
   const std::scoped_lock lock(name_mutex_);
-  return names_.empty() ? "" : names_.front().c_str();
+  return name_;
 }
 
 Event::Event(Context& owner, bool timed) : context(owner), native_(owner.device().create_event(timed)), timed_(timed) {}
 
-Event::~Event() {
-  release_quietly([&] { context.device().destroy_event(native_); });
-}
+Event::~Event() { context.device().destroy_event(native_); }
 
 void Event::record(Stream* stream) {
   context.device().record(native_, stream_on(context, stream, "the event").native());

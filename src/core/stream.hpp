@@ -1,7 +1,7 @@
 // Streams and events.
 #pragma once
 
-#include <forward_list>
+#include <set>
 
 #include "backends/backend.hpp"
 #include "core/batch.hpp"
@@ -85,7 +85,8 @@ class Stream {
   std::atomic<bool> exposed_ = false;
   std::atomic<Batch*> batch_ = nullptr;  // owned by batches_
   LongMutex name_mutex_;
-  std::forward_list<std::string> names_;  // earlier ones stay, since callers may hold them
+  std::set<std::string> names_;  // earlier ones stay, since callers may hold them
+  const char* name_ = "";
 };
 
 class Event {

@@ -2,6 +2,10 @@
 
 #include <pthread.h>
 
+#include <memory>
+
+#include "support/thread_end.hpp"
+
 namespace gpushim {
 
 constinit thread_local ThreadState* thread_state = nullptr;
@@ -28,6 +32,8 @@ void unpin_other_threads() {
   }
 }
 
+[[gnu::constructor]] void watch_forks() { pthread_atfork(nullptr, nullptr, unpin_other_threads); }
+
 ThreadState& take_state() {
   for (ThreadState* state = first; state != nullptr; state = state->next) {
     if (!state->taken && !state->taken.exchange(true)) return *state;
@@ -41,16 +47,10 @@ ThreadState& take_state() {
 
 }  // namespace
 
-// A key, since a thread_local object would be destroyed before the exit handlers that still call the library.
 ThreadState& start_thread_state() {
-  static const pthread_key_t key = [] {
-    pthread_key_t created = 0;
-    pthread_key_create(&created, end_thread_state);
-    pthread_atfork(nullptr, nullptr, unpin_other_threads);
-    return created;
-  }();
-  thread_state = &take_state();
-  pthread_setspecific(key, thread_state);
+  std::unique_ptr<ThreadState, void (*)(void*)> state(&take_state(), end_thread_state);
+  at_thread_end<end_thread_state>(state.get());
+  thread_state = state.release();
   return *thread_state;
 }
 

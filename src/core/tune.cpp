@@ -39,7 +39,21 @@ class Snapshot {
     for (std::size_t done = 0; done < saved_.size();) save_known_targets(saved_[done++].words);
   }
 
+  // The program's data is at stake, so a failure gets a second try.
   void restore() {
+    try {
+      put_back();
+    } catch (const std::exception&) {
+      try {
+        put_back();
+      } catch (const Error& error) {
+        fail(error.status(), "the data that the kernel changed could not be put back: ", error.what());
+      }
+    }
+  }
+
+ private:
+  void put_back() {
     for (std::size_t i = 0; i < saved_.size(); ++i) {
       // A constant variable may be read-only.
       if (i < variables_ && read(saved_[i].block) == saved_[i].words) continue;
@@ -49,7 +63,6 @@ class Snapshot {
     stream_.sync();
   }
 
- private:
   struct Saved {
     Bytes block;
     std::vector<std::uint64_t> words;

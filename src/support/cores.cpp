@@ -8,6 +8,7 @@
 
 #include "support/bytes.hpp"
 #include "support/cgroup.hpp"
+#include "support/mutex.hpp"
 #include "support/settings.hpp"
 
 namespace gpushim {
@@ -81,10 +82,7 @@ unsigned find_thread_count() {
 
 }  // namespace
 
-const CoreMask& own_cores() {
-  static const CoreMask mask = find_own_cores();
-  return mask;
-}
+const CoreMask& own_cores() { return once<find_own_cores>(); }
 
 unsigned share_of_cores(const CoreFacts& facts) {
   // The launcher's cores make this many masks like ours. Only ranks beyond that number share one.
@@ -94,9 +92,6 @@ unsigned share_of_cores(const CoreFacts& facts) {
   return std::max(1U, share);
 }
 
-unsigned thread_count() {
-  static const unsigned threads = find_thread_count();
-  return threads;
-}
+unsigned thread_count() { return once<find_thread_count>(); }
 
 }  // namespace gpushim

@@ -5,6 +5,7 @@
 
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/mutex.hpp"
 
 namespace gpushim {
 
@@ -16,6 +17,7 @@ std::string describe(const Attempts& attempts) {
 }
 
 std::optional<Library> Library::open(const std::string& name, Attempts& attempts) {
+  const ForkDelay delay;
   void* handle = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle == nullptr) {
     std::string_view reason = dlerror();

@@ -17,11 +17,6 @@ void set_default_log_level(gpushim_log_level level);
 bool logging(gpushim_log_level level);
 void write_log(gpushim_log_level level, const char* message);
 
-template <class... Parts>
-void log(gpushim_log_level level, const Parts&... parts) {
-  if (logging(level)) write_log(level, text(parts...).c_str());
-}
-
 // For destructors, and for undoing half of a call that failed: an error here has no status to go to.
 template <class Release>
 void release_quietly(const Release& release) noexcept {
@@ -30,6 +25,12 @@ void release_quietly(const Release& release) noexcept {
   } catch (const std::exception& error) {
     if (logging(GPUSHIM_LOG_ERROR)) write_log(GPUSHIM_LOG_ERROR, error.what());
   }
+}
+
+// With no memory for it, the message is lost, and the call that had something to say goes on.
+template <class... Parts>
+void log(gpushim_log_level level, const Parts&... parts) noexcept {
+  if (logging(level)) release_quietly([&] { write_log(level, text(parts...).c_str()); });
 }
 
 }  // namespace gpushim

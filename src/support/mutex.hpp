@@ -2,7 +2,9 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <mutex>
+#include <new>
 
 namespace gpushim {
 
@@ -42,8 +44,8 @@ class Mutex {
 
 using Lock = std::unique_lock<Mutex>;
 
-// How many forks lie between the first Mutex and this process. State that a child cannot use, such as threads and
-// GPU contexts, notes this when it is made.
+// How many forks lie between the loading of the library and this process. State that a child cannot use, such as
+// threads and GPU contexts, notes this when it is made.
 extern std::atomic<unsigned> fork_count;
 
 // A lock that may be held for long, or through vendor code that itself forks. Forking does not wait for it, and the
@@ -60,11 +62,43 @@ class LongMutex {
   std::atomic<unsigned> holder_ = 0;
 };
 
-// The one T of the process, made at first use and never destroyed, so that exit handlers may use it.
+// While one exists, a fork on another thread waits, for some seconds at most. It is for work that a child must not find
+// half done, as inside the dynamic loader or a driver that is starting. Unlike a lock, it keeps no other thread out.
+class ForkDelay {
+ public:
+  ForkDelay();
+  ~ForkDelay();
+  ForkDelay(const ForkDelay&) = delete;
+  ForkDelay& operator=(const ForkDelay&) = delete;
+};
+
+// What `make` returns, made at first use and never destroyed, so that exit handlers may use it. The library has this
+// in place of static local variables: a child forked while one of those is being made would wait for it for ever.
+template <auto make>
+auto& once() {
+  using T = decltype(make());
+  static constinit std::atomic<T*> made = nullptr;
+  if (T* const known = made.load(std::memory_order_acquire)) [[likely]]
+    return *known;
+  return *[]() __attribute__((cold, noinline)) {
+    static constinit LongMutex mutex;
+    alignas(T) static std::byte storage[sizeof(T)];
+    const ForkDelay delay;
+    const std::scoped_lock lock(mutex);
+    if (made == nullptr) made = new (storage) T(make());
+    return made.load();
+  }();
+}
+
+template <class T>
+T construct() {
+  return T();
+}
+
+// The one T of the process.
 template <class T>
 T& immortal() {
-  static T* const instance = new T;
-  return *instance;
+  return once<construct<T>>();
 }
 
 }  // namespace gpushim

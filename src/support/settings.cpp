@@ -7,10 +7,10 @@
 #include <charconv>
 #include <cstdlib>
 #include <initializer_list>
-#include <type_traits>
 #include <utility>
 
 #include "support/error.hpp"
+#include "support/mutex.hpp"
 
 namespace gpushim {
 namespace {
@@ -124,10 +124,6 @@ std::optional<int> world_rank() {
   return std::nullopt;
 }
 
-const Settings& settings() {
-  static_assert(std::is_trivially_destructible_v<Settings>, "exit handlers read the settings");
-  static const Settings values = read_settings();
-  return values;
-}
+const Settings& settings() { return once<read_settings>(); }
 
 }  // namespace gpushim

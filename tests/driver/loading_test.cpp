@@ -76,6 +76,25 @@ TEST(Loading, AGpuThatCannotBeUsedIsAnError) {
   expect_refusal("incomplete", {}, GPUSHIM_ERROR_SYMBOL_MISSING, "cuFuncSetAttribute");
 }
 
+TEST(Loading, ADriverThatTheLoaderRefusesIsAnErrorOnlyBesideAGpu) {
+  const TempDir folder;
+  const std::string damaged = folder.write("libcuda.so.1", "cut short");
+  expect_refusal("", {{"GPUSHIM_CUDA_DRIVER", damaged}, {"PRETEND_GPU", "1"}}, GPUSHIM_ERROR_DRIVER_UNUSABLE,
+                 "installed and cannot be loaded");
+  expect_host("", {{"GPUSHIM_CUDA_DRIVER", damaged}, {"PRETEND_GPU", "0"}}, GPUSHIM_ERROR_LIBRARY_MISSING, damaged);
+  expect_host("absent", {{"PRETEND_GPU", "1"}}, GPUSHIM_ERROR_LIBRARY_MISSING, "libcuda_absent.so");
+}
+
+TEST(Loading, ADriverThatWasNotReadyGetsAnotherTry) {
+  with_fake("current", {{"FAKE_CUDA_INIT", "802"}, {"PRETEND_GPU", "1"}}, [] {
+    const char* reason = nullptr;
+    EXPECT_FAILS(gpushim_backend_status(GPUSHIM_BACKEND_CUDA, &reason), GPUSHIM_ERROR_DRIVER_UNUSABLE, "daemons");
+    unsetenv("FAKE_CUDA_INIT");
+    EXPECT_EQ(gpushim_gpu_available(), 1);
+    EXPECT_THAT(reason, testing::HasSubstr("daemons"));
+  });
+}
+
 TEST(Loading, AskingForAGpuFailsWithoutOne) {
   for (const char* backend : {"gpu", "cuda"}) {
     with_fake("absent", {{"GPUSHIM_BACKEND", backend}},

@@ -10,6 +10,7 @@ void fake_fail(const char* function, long skipped, int result, bool lasts);
 // Ends that, and says whether the call came.
 bool fake_stop_failing();
 
+// With "", those of all functions.
 long fake_calls(const char* function);
 
 // Allocations, streams, events, modules and graphs.

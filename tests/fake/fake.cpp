@@ -24,6 +24,7 @@ int enter(const char* function, const std::function<int()>& body) {
   Driver& state = driver();
   const std::scoped_lock lock(state.mutex);
   ++state.calls[function];
+  ++state.calls[""];
   if (state.calls_until_failure >= 0 && (state.failing_function.empty() || state.failing_function == function)) {
     const bool due = state.calls_until_failure == 0;
     if (!due || !state.failure_lasts) --state.calls_until_failure;

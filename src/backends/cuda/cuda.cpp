@@ -4,6 +4,7 @@
 
 #include "backends/gpu/module.hpp"
 #include "support/files.hpp"
+#include "support/loader_path.hpp"
 #include "support/settings.hpp"
 
 namespace gpushim::cuda {
@@ -30,6 +31,12 @@ constexpr gpu::Result kResults[] = {
 };
 
 std::string version_text(int version) { return text(version / 1000, ".", version % 1000 / 10); }
+
+bool has_visible_gpu() {
+  const char* visible = secure_getenv("CUDA_VISIBLE_DEVICES");
+  if (visible != nullptr && (*visible == '\0' || *visible == '-')) return false;
+  return !matching_paths("/dev", "nvidia[0-9]*").empty() || exists("/dev/dxg");
+}
 
 class Module final : public gpu::Module {
  public:
@@ -162,12 +169,7 @@ class Driver final : public gpu::Driver {
 #undef GPUSHIM_FUNCTION
   }
 
-  bool node_has_gpu() const override {
-    const char* visible = secure_getenv("CUDA_VISIBLE_DEVICES");
-    if (visible != nullptr && (*visible == '\0' || *visible == '-')) return false;
-    if (matching_paths("/dev", "nvidia[0-9]*").empty() && !exists("/dev/dxg")) return false;
-    return !api_.init || api_.init(0) != kStubLibrary;
-  }
+  bool node_has_gpu() const override { return has_visible_gpu() && (!api_.init || api_.init(0) != kStubLibrary); }
 
   std::string description() const override { return "driver for CUDA " + version_text(version_); }
 
@@ -191,8 +193,10 @@ std::optional<Library> open_library(Attempts& attempts) {
 
 backend::Probe probe(Attempts& attempts) {
   auto library = open_library(attempts);
-  if (!library) return {.status = GPUSHIM_ERROR_LIBRARY_MISSING, .reason = "no driver: " + describe(attempts)};
-  return gpu::Driver::probe(std::make_unique<Driver>(std::move(*library)), attempts);
+  if (library) return gpu::Driver::probe(std::make_unique<Driver>(std::move(*library)), attempts);
+  Attempts ignored;
+  if (has_visible_gpu() && LoaderPath().find(attempts.back().path, ignored)) return gpu::cannot_load(attempts);
+  return {.status = GPUSHIM_ERROR_LIBRARY_MISSING, .reason = "no driver: " + describe(attempts)};
 }
 
 }  // namespace gpushim::cuda

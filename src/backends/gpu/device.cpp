@@ -1,6 +1,9 @@
 #include "backends/gpu/device.hpp"
 
 #include <array>
+#include <utility>
+
+#include "support/log.hpp"
 
 namespace gpushim::gpu {
 
@@ -28,11 +31,19 @@ void* Device::retain_context() {
   return context;
 }
 
+// The call itself has been made, so its status must stay its own.
+void Device::restore_context(void* before) const {
+  if (const int result = api_.context_set(before); result != 0 && result != kShutDown) {
+    log(GPUSHIM_LOG_WARNING, "the thread's context could not be made current again: ", api_.context_set.name, " gave ",
+        result);
+  }
+}
+
 int Device::switch_for(void* ours, void* before, FunctionRef<int()> body) {
   const bool restore = driver_.is_chosen(before);
   if (const int result = api_.context_set(ours); result != 0) return result;
   const int result = body();
-  if (restore) api_.context_set(before);
+  if (restore) restore_context(before);
   return result;
 }
 
@@ -78,7 +89,35 @@ void Device::make_current_if_none() {
   if (!driver_.is_chosen(current)) make_current();
 }
 
-void Device::sync() { call_unless_shut_down(api_.context_sync); }
+void Device::sync() {
+  std::unique_lock lock(owed_mutex_, std::defer_lock);
+  if (behind_) lock.lock();
+  try {
+    call_unless_shut_down(api_.context_sync);
+  } catch (...) {
+    behind_ = true;
+    throw;
+  }
+  if (!lock) return;
+  // Only once: an object that is refused even now is no longer ours, as after another library's cudaDeviceReset.
+  for (const auto& [function, object] : std::exchange(owed_, {})) attempt(*function, object);
+  behind_ = false;
+}
+
+void Device::destroy(const Destroy& function, void* object) noexcept {
+  bool done = false;
+  release_quietly([&] {
+    if (behind_) sync();
+    call_unless_shut_down(function, object);
+    done = true;
+  });
+  if (done || ruined() || driver_.forked()) return;
+  release_quietly([&] {
+    const std::scoped_lock lock(owed_mutex_);
+    owed_.emplace_back(&function, object);
+    behind_ = true;
+  });
+}
 
 // Programs ask this of devices that they will not use, so it never leaves its context current.
 std::size_t Device::free_memory() {
@@ -87,7 +126,7 @@ std::size_t Device::free_memory() {
   std::size_t free = 0;
   std::size_t total = 0;
   const int result = attempt(api_.memory_info, &free, &total);
-  api_.context_set(before);
+  restore_context(before);
   if (result != 0) raise(result, api_.memory_info.name);
   return free;
 }
@@ -104,8 +143,8 @@ void* Device::allocate(gpushim_memory_kind kind, std::size_t bytes, gpushim_atta
   return address;
 }
 
-void Device::release(gpushim_memory_kind kind, std::span<std::byte> block) {
-  call_unless_shut_down(kind == GPUSHIM_MEMORY_PINNED ? api_.release_pinned : api_.release, block.data());
+void Device::release(gpushim_memory_kind kind, std::span<std::byte> block) noexcept {
+  destroy(kind == GPUSHIM_MEMORY_PINNED ? api_.release_pinned : api_.release, block.data());
 }
 
 void Device::pin(std::span<std::byte> block) { call(api_.pin, block.data(), block.size(), kPinPortable | kPinMapped); }
@@ -127,7 +166,7 @@ NativeStream Device::create_stream(bool blocking, int priority) {
   return stream;
 }
 
-void Device::destroy_stream(NativeStream stream) { call_unless_shut_down(api_.stream_destroy, stream); }
+void Device::destroy_stream(NativeStream stream) noexcept { destroy(api_.stream_destroy, stream); }
 
 int Device::priority(NativeStream stream) {
   int priority = 0;
@@ -151,7 +190,7 @@ NativeEvent Device::create_event(bool timed) {
   return event;
 }
 
-void Device::destroy_event(NativeEvent event) { call_unless_shut_down(api_.event_destroy, event); }
+void Device::destroy_event(NativeEvent event) noexcept { destroy(api_.event_destroy, event); }
 void Device::record(NativeEvent event, NativeStream stream) { call(api_.event_record, event, stream); }
 void Device::sync_event(NativeEvent event) { call_unless_shut_down(api_.event_sync, event); }
 bool Device::event_done(NativeEvent event) { return done(api_.event_query, event); }

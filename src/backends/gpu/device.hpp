@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <vector>
 
 #include "backends/gpu/driver.hpp"
 #include "support/function_ref.hpp"
@@ -22,21 +23,21 @@ class Device : public backend::Device, protected backend::CopyEngine {
   std::size_t free_memory() final;
 
   void* allocate(gpushim_memory_kind kind, std::size_t bytes, gpushim_attach attach) final;
-  void release(gpushim_memory_kind kind, std::span<std::byte> block) final;
+  void release(gpushim_memory_kind kind, std::span<std::byte> block) noexcept final;
   void pin(std::span<std::byte> block) override;
   void unpin(void* address) final;
   void attach(void* address, gpushim_attach attach, backend::NativeStream stream) final;
   void prefetch(std::span<const std::byte> range, int device, backend::NativeStream stream) final;
 
   backend::NativeStream create_stream(bool blocking, int priority) final;
-  void destroy_stream(backend::NativeStream stream) final;
+  void destroy_stream(backend::NativeStream stream) noexcept final;
   int priority(backend::NativeStream stream) final;
   void sync_stream(backend::NativeStream stream) final;
   bool stream_done(backend::NativeStream stream) final;
   void wait(backend::NativeStream stream, backend::NativeEvent event) final;
 
   backend::NativeEvent create_event(bool timed) final;
-  void destroy_event(backend::NativeEvent event) final;
+  void destroy_event(backend::NativeEvent event) noexcept final;
   void record(backend::NativeEvent event, backend::NativeStream stream) final;
   void sync_event(backend::NativeEvent event) final;
   bool event_done(backend::NativeEvent event) final;
@@ -74,6 +75,11 @@ class Device : public backend::Device, protected backend::CopyEngine {
       raise(result, function.name);
   }
 
+  // Destroys an object of the driver's. One that it refuses to, as it does while another library captures a stream, is
+  // destroyed after the next wait for the device. So is one that follows a wait that was refused.
+  using Destroy = Function<int(void*)>;
+  void destroy(const Destroy& function, void* object) noexcept;
+
   [[noreturn]] void raise(int result, const char* function, std::string_view detail = {});
 
  protected:
@@ -95,6 +101,7 @@ class Device : public backend::Device, protected backend::CopyEngine {
     return known != nullptr ? known : retain_context();
   }
   void* retain_context();
+  void restore_context(void* before) const;
   int switch_for(void* ours, void* before, FunctionRef<int()> body);
 
   // For waiting and releasing, which have nothing left to do once the driver has shut down at exit.
@@ -109,6 +116,10 @@ class Device : public backend::Device, protected backend::CopyEngine {
   int handle_ = 0;
   std::atomic<void*> context_ = nullptr;
   std::atomic<int> fault_ = 0;
+
+  std::atomic<bool> behind_ = false;  // a wait or a release was refused
+  LongMutex owed_mutex_;
+  std::vector<std::pair<const Destroy*, void*>> owed_;
 };
 
 }  // namespace gpushim::gpu

@@ -43,4 +43,10 @@ backend::Probe Driver::probe(std::unique_ptr<Driver> driver, Attempts& attempts)
   return {.driver = std::move(driver), .reason = std::move(reason)};
 }
 
+backend::Probe cannot_load(const Attempts& attempts) {
+  return {.status = GPUSHIM_ERROR_DRIVER_UNUSABLE,
+          .reason = "the driver is installed and cannot be loaded: " + describe(attempts),
+          .gpu_unusable = true};
+}
+
 }  // namespace gpushim::gpu

@@ -84,4 +84,7 @@ class Driver : public backend::Driver {
   unsigned opened_in_ = fork_count;
 };
 
+// For a node with a GPU whose driver is installed, and which the dynamic loader refused.
+backend::Probe cannot_load(const Attempts& attempts);
+
 }  // namespace gpushim::gpu

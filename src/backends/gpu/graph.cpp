@@ -1,7 +1,6 @@
 #include "backends/gpu/graph.hpp"
 
 #include "backends/gpu/module.hpp"
-#include "support/log.hpp"
 
 namespace gpushim::gpu {
 namespace {
@@ -17,8 +16,8 @@ Graph::Graph(Device& device) : device_(device), api_(device.api()) { device_.cal
 
 // The driver frees an instance that is still running once it has finished.
 Graph::~Graph() {
-  if (instance_ != nullptr) release_quietly([&] { device_.call(api_.graph_destroy_instance, instance_); });
-  release_quietly([&] { device_.call(api_.graph_destroy, graph_); });
+  if (instance_ != nullptr) device_.destroy(api_.graph_destroy_instance, instance_);
+  device_.destroy(api_.graph_destroy, graph_);
 }
 
 void Graph::add(backend::Kernel& kernel, const backend::Launch& launch) {

@@ -5,7 +5,6 @@
 #include <array>
 
 #include "support/bytes.hpp"
-#include "support/log.hpp"
 
 namespace gpushim::gpu {
 namespace {
@@ -75,9 +74,7 @@ Module::Module(Device& device, Program program) : device_(device), program_(std:
   }
 }
 
-Module::~Module() {
-  release_quietly([&] { device_.call(device_.api().module_unload, module_); });
-}
+Module::~Module() { device_.destroy(device_.api().module_unload, module_); }
 
 void* Module::function(const std::string& symbol) {
   void* function = nullptr;

@@ -24,6 +24,14 @@ constexpr gpu::Result kResults[] = {
 #undef GPUSHIM_RESULT
 };
 
+bool has_visible_gpu() {
+  const auto hides_all = [](const char* name) {
+    const char* visible = secure_getenv(name);
+    return visible != nullptr && (*visible == '\0' || *visible == '-');
+  };
+  return exists(kDeviceFile) && !hides_all("ROCR_VISIBLE_DEVICES") && !hides_all("HIP_VISIBLE_DEVICES");
+}
+
 class Driver final : public gpu::Driver {
  public:
   explicit Driver(Library library) : gpu::Driver(GPUSHIM_BACKEND_HIP, std::move(library), kResults) {}
@@ -85,7 +93,7 @@ class Driver final : public gpu::Driver {
     bind(api_.device_count, "hipGetDeviceCount", true);
     bind(own_.error_name, "hipGetErrorName", false);
     // The runtime tells of a device that it may not open as it does of none.
-    if (access(kDeviceFile, R_OK | W_OK) != 0 && errno == EACCES && !devices_hidden() && api_.init(0) != 0) {
+    if (access(kDeviceFile, R_OK | W_OK) != 0 && errno == EACCES && has_visible_gpu() && api_.init(0) != 0) {
       fail(GPUSHIM_ERROR_DRIVER_UNUSABLE, "this user may not open ", kDeviceFile, "; join its group, usually render");
     }
     call(api_.init, 0);
@@ -118,14 +126,7 @@ class Driver final : public gpu::Driver {
     });
   }
 
-  static bool devices_hidden() {
-    return std::ranges::any_of(std::array{"ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES"}, [](const char* name) {
-      const char* visible = secure_getenv(name);
-      return visible != nullptr && (*visible == '\0' || *visible == '-');
-    });
-  }
-
-  bool node_has_gpu() const override { return exists(kDeviceFile) && !devices_hidden(); }
+  bool node_has_gpu() const override { return has_visible_gpu(); }
 
   std::string description() const override { return text("HIP ", rocm_major(version_), ".", rocm_minor(version_)); }
 
@@ -206,6 +207,7 @@ backend::Probe probe(bool asked_for, Attempts& attempts) {
       return gpu::Driver::probe(std::make_unique<Driver>(std::move(*library)), attempts);
     }
   }
+  if (has_visible_gpu() && std::ranges::any_of(paths, exists)) return gpu::cannot_load(attempts);
   return {.status = GPUSHIM_ERROR_LIBRARY_MISSING, .reason = "no runtime: " + describe(attempts)};
 }
 

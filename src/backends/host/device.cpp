@@ -16,6 +16,7 @@
 #include "support/bytes.hpp"
 #include "support/cgroup.hpp"
 #include "support/cores.hpp"
+#include "support/mutex.hpp"
 
 namespace gpushim::host {
 namespace {
@@ -31,13 +32,12 @@ using Event = std::atomic<std::chrono::steady_clock::time_point>;
 
 std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 
-std::size_t total_memory() {
-  static const std::size_t total = [] {
-    const std::size_t installed = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * page_bytes();
-    return std::min(installed, read_cgroup_limits().memory_bytes.value_or(installed));
-  }();
-  return total;
+std::size_t read_total_memory() {
+  const std::size_t installed = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * page_bytes();
+  return std::min(installed, read_cgroup_limits().memory_bytes.value_or(installed));
 }
+
+std::size_t total_memory() { return once<read_total_memory>(); }
 
 // Huge pages save most page faults and TLB misses, and need an aligned range. Null if there is no memory.
 void* map_huge_pages(std::size_t bytes) {
@@ -118,7 +118,7 @@ class Device final : public backend::Device {
     return block;
   }
 
-  void release(gpushim_memory_kind /*kind*/, std::span<std::byte> block) override {
+  void release(gpushim_memory_kind /*kind*/, std::span<std::byte> block) noexcept override {
     if (block.size() < kHugePage) {
       std::free(block.data());
     } else {
@@ -136,14 +136,14 @@ class Device final : public backend::Device {
     if (stream != nullptr)
       fail(GPUSHIM_ERROR_UNSUPPORTED, "the host has no native streams, so only NULL can be wrapped");
   }
-  void destroy_stream(NativeStream /*stream*/) override {}
+  void destroy_stream(NativeStream /*stream*/) noexcept override {}
   int priority(NativeStream /*stream*/) override { return 0; }
   void sync_stream(NativeStream /*stream*/) override {}
   bool stream_done(NativeStream /*stream*/) override { return true; }
   void wait(NativeStream /*stream*/, NativeEvent /*event*/) override {}
 
   NativeEvent create_event(bool timed) override { return timed ? new Event : nullptr; }
-  void destroy_event(NativeEvent event) override { delete static_cast<Event*>(event); }
+  void destroy_event(NativeEvent event) noexcept override { delete static_cast<Event*>(event); }
   void record(NativeEvent event, NativeStream /*stream*/) override {
     if (event != nullptr) static_cast<Event*>(event)->store(std::chrono::steady_clock::now());
   }

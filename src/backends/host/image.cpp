@@ -8,6 +8,7 @@
 
 #include "backends/host/host.hpp"
 #include "support/error.hpp"
+#include "support/mutex.hpp"
 #include "support/process.hpp"
 
 namespace gpushim::host {
@@ -40,15 +41,21 @@ std::string unique_path(const Descriptor& file) {
 void* load(const Program& program) {
   check_target(program);
   const Descriptor file = memory_file(program.image);
+  const ForkDelay delay;
   void* library = dlopen(unique_path(file).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) fail(GPUSHIM_ERROR_INVALID_IMAGE, "cannot load the host code: ", dlerror());
   return library;
 }
 
+int unload(void* library) {
+  const ForkDelay delay;
+  return dlclose(library);
+}
+
 }  // namespace
 
 Image::Image(const Program& program)
-    : library_(load(program), dlclose),
+    : library_(load(program), unload),
       table_(static_cast<const gpushim_host_module*>(dlsym(library_.get(), GPUSHIM_HOST_MODULE_SYMBOL))) {
   if (table_ == nullptr) fail(GPUSHIM_ERROR_INVALID_IMAGE, "the host code lacks " GPUSHIM_HOST_MODULE_SYMBOL);
   if (table_->version != GPUSHIM_HOST_ABI_VERSION) {

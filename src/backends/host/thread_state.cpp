@@ -1,16 +1,15 @@
 #include "backends/host/thread_state.hpp"
 
-#include <pthread.h>
-
 #include <cstdlib>
+#include <memory>
 
 #include "backends/host/kernel_abi.h"
 #include "support/bytes.hpp"
+#include "support/thread_end.hpp"
 
 namespace gpushim::host {
 namespace {
 
-// It has no destructor, which would run before the exit handlers that may still launch. A key frees it instead.
 struct Scratch {
   void* memory = nullptr;
   std::size_t bytes = 0;
@@ -23,20 +22,15 @@ void release(void* memory) {
 }
 
 void grow(std::size_t bytes) {
-  static const pthread_key_t key = [] {
-    pthread_key_t made{};
-    if (pthread_key_create(&made, release) != 0) fail(GPUSHIM_ERROR_OUT_OF_MEMORY, "no thread-local key is left");
-    return made;
-  }();
   bytes = align_up(bytes, 64 * kKiB);
-  void* memory = std::aligned_alloc(GPUSHIM_HOST_SCRATCH_ALIGNMENT, bytes);
+  std::unique_ptr<void, void (*)(void*)> memory(std::aligned_alloc(GPUSHIM_HOST_SCRATCH_ALIGNMENT, bytes), std::free);
   if (memory == nullptr) {
     fail(GPUSHIM_ERROR_OUT_OF_MEMORY, "cannot allocate ", readable_bytes(bytes),
          " for a block's shared and private variables");
   }
+  at_thread_end<release>(memory.get());
   release(scratch.memory);
-  pthread_setspecific(key, memory);
-  scratch = {memory, bytes};
+  scratch = {memory.release(), bytes};
 }
 
 }  // namespace
