@@ -29,6 +29,7 @@ subdir('host')
 subdir('compile')
 subdir('cpp')
 subdir('hip')
+subdir('faults')
 if has_fortran
   subdir('fortran')
 endif

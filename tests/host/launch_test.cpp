@@ -1,10 +1,10 @@
 // What is particular to launches on the host. The build runs this with GPUSHIM_THREADS=4.
 #include <cfenv>
 #include <chrono>
-#include <filesystem>
 #include <thread>
 
 #include "on_host.hpp"
+#include "support/child.hpp"
 
 namespace test {
 namespace {
@@ -93,8 +93,7 @@ TEST_F(HostLaunches, PrintStarredWidthsAndLeaveUnknownConversionsAlone) {
 }
 
 TEST_F(HostLaunches, ModulesStayApartAndHoldNoDescriptors) {
-  const auto descriptors = [] { return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}); };
-  const auto before = descriptors();
+  const long before = count_entries("/proc/self/fd");
   const char* source = "__device__ int calls; __global__ void k(int* out) { *out = ++calls; }";
   const Module first(source);
   const Module second(source);
@@ -102,7 +101,7 @@ TEST_F(HostLaunches, ModulesStayApartAndHoldNoDescriptors) {
   OK(launch(first["k"], {}, out));
   OK(launch(second["k"], {}, out));
   EXPECT_EQ(out.read()[0], 1);
-  EXPECT_EQ(descriptors(), before);
+  EXPECT_EQ(count_entries("/proc/self/fd"), before);
 }
 
 class Specialisation : public HostTest {

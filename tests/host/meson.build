@@ -8,6 +8,7 @@ host_tests = executable(
   'host_tests',
   'client_test.cpp',
   'cores_test.cpp',
+  'killed_test.cpp',
   'launch_test.cpp',
   'refusals_test.cpp',
   'workers_test.cpp',

@@ -1,8 +1,5 @@
 #include <unistd.h>
 
-#include <barrier>
-#include <deque>
-#include <filesystem>
 #include <thread>
 
 #include "support/child.hpp"
@@ -13,18 +10,7 @@ namespace {
 
 using testing::ElementsAre;
 
-void compute() {
-  const Module module(common_kernels());
-  const Stream stream;
-  const Array<double> x(1, 2.0);
-  OK(launch(module["axpy"], {1, 1, 0, stream}, 1, 3.0, x, x));
-  EXPECT_THAT(x.read(), ElementsAre(8.0));
-}
-
-TEST(Process, LinkingStartsNothing) {
-  const auto threads = std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
-  EXPECT_EQ(threads, 1);
-}
+TEST(Process, LinkingStartsNothing) { EXPECT_EQ(count_entries("/proc/self/task"), 1); }
 
 TEST(Process, SettingsThatAreNotUnderstoodListTheValidOnes) {
   const Environment valid = {{"GPUSHIM_BACKEND", "auto, gpu, cuda, hip, host"},
@@ -46,21 +32,6 @@ TEST(Process, TheLogSaysWhatHappensOnlyWhenAsked) {
   EXPECT_THAT(in_child({{"GPUSHIM_LOG", "1"}}, load), testing::HasSubstr("gpushim: using the "));
 }
 
-TEST(Process, ThreadsMayRaceTheFirstUse) {
-  in_child({}, [] { const Module skips_without_a_compiler(""); });
-  in_child({}, [] {
-    constexpr int kThreads = 8;
-    std::barrier start(kThreads);
-    std::deque<std::jthread> threads;
-    for (int i = 0; i < kThreads; ++i) {
-      threads.emplace_back([&] {
-        start.arrive_and_wait();
-        compute();
-      });
-    }
-  });
-}
-
 TEST(Process, ExitHandlersMayCallIt) {
   const std::string errors = in_child({}, [] {
     static gpushim_module module = nullptr;
@@ -78,6 +49,18 @@ TEST(Process, ExitHandlersMayCallIt) {
     OK(gpushim_malloc(100, stream, &block));
   });
   EXPECT_EQ(errors, "ok ok ok ok ");
+}
+
+TEST(Process, TheFirstUseMayComeFromAnExitHandler) {
+  in_child({}, [] { const Module skips_without_a_compiler(common_kernels()); });
+  const std::string errors = in_child({}, [] {
+    std::atexit([] {
+      const Array<double> x(1, 2.0);
+      gpushim_check(launch(Module(common_kernels())["axpy"], {}, 1, 3.0, x, x));
+      std::fprintf(stderr, "%g", x.read()[0]);
+    });
+  });
+  EXPECT_EQ(errors, "8");
 }
 
 TEST(Process, AForkedChildHasTheHostAndNoInheritedGpu) {

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <sstream>
 
@@ -45,6 +46,8 @@ std::string in_child(const Environment& environment, const std::function<void()>
   EXPECT_EQ(status, 0) << "the child failed; it wrote: " << errors.str();
   return errors.str();
 }
+
+long count_entries(const char* folder) { return std::distance(std::filesystem::directory_iterator(folder), {}); }
 
 void* driver_symbol(const char* name) {
   void* function = nullptr;

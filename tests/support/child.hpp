@@ -14,6 +14,9 @@ using Environment = std::map<std::string, std::string>;
 // skip or a crash there is one here.
 std::string in_child(const Environment& environment, const std::function<void()>& body);
 
+// For /proc/self/fd and /proc/self/task.
+long count_entries(const char* folder);
+
 // A driver function, or one of the fake driver's own.
 void* driver_symbol(const char* name);
 

@@ -42,6 +42,13 @@ void skip(const std::string& why) {
   end_test();
 }
 
+void until_failure(const std::function<void()>& body) {
+  try {
+    body();
+  } catch (const testing::AssertionException&) {  // NOLINT(bugprone-empty-catch): it has been reported
+  }
+}
+
 std::vector<int> devices() {
   int count = 0;
   gpushim_check(gpushim_device_count(&count));

@@ -5,6 +5,7 @@
 #include <gpushim/gpushim.h>
 #include <gtest/gtest.h>
 
+#include <functional>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -27,6 +28,9 @@ void require_ok(gpushim_status status, const char* call, const char* file, int l
 
 // Ends the test as skipped, from any function.
 [[noreturn]] void skip(const std::string& why);
+
+// Lets OK be used on another thread than the test's own, where it ends `body`.
+void until_failure(const std::function<void()>& body);
 
 // Those of the back end in use, and the host if that is a GPU.
 std::vector<int> devices();
