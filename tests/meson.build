@@ -34,4 +34,5 @@ if has_fortran
   subdir('fortran')
 endif
 subdir('packaging')
+subdir('docs')
 subdir('hostc')

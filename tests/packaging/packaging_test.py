@@ -6,11 +6,11 @@ import re
 import shlex
 import shutil
 import struct
-import subprocess
 import tarfile
 import tempfile
 from pathlib import Path
 
+import installation
 import tap
 
 HERE = Path(__file__).resolve().parent
@@ -25,21 +25,13 @@ class Installed(tap.Case):
     def setUpClass(cls):
         folder = tempfile.TemporaryDirectory(prefix="gpushim-")
         cls.addClassCleanup(folder.cleanup)
-        first = Path(folder.name) / "first"
-        install = ["meson", "install", "-C", BUILD, "--no-rebuild", "--quiet", "--destdir", first]
-        subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
-        cls.prefix = Path(f"{first}{os.environ['TEST_PREFIX']}").rename(Path(folder.name) / "moved")
-        cls.library = next(cls.prefix.rglob("libgpushim.so"))
+        cls.prefix = installation.install(Path(folder.name) / "moved")
+        cls.library = installation.library(cls.prefix)
 
     def setUp(self):
         super().setUp()
-        own_compiler = any(self.prefix.rglob("gpushim-hostc"))
-        self.env |= {
-            "PATH": f"{self.prefix}/bin:{os.environ['PATH']}",
-            "PKG_CONFIG_PATH": self.library.parent / "pkgconfig",
-            "CMAKE_PREFIX_PATH": self.prefix,
+        self.env |= installation.environment(self.prefix) | {
             "LD_LIBRARY_PATH": None,
-            "GPUSHIM_HOSTC": None if own_compiler else os.environ.get("GPUSHIM_HOSTC"),
             # The default targets are then the same on every machine.
             "GPUSHIM_NVRTC": "/absent",
             "GPUSHIM_HIPRTC": "/absent",
@@ -156,6 +148,10 @@ class Installed(tap.Case):
             options = re.findall(r"--[a-z-]+", self.call("gpushim", *subcommand, "--help").stdout)
             self.assertIn("--help", options)
             self.assertEqual([option for option in options if option not in page], [])
+
+    def test_the_debian_packages_have_this_version(self):
+        version = self.call("pkg-config", "--modversion", "gpushim").stdout.strip()
+        self.assertEqual((SOURCE / "debian/changelog").read_text().split()[:2], ["gpushim", f"({version})"])
 
     def test_every_installed_file_is_in_a_debian_package(self):
         lines = [line for file in SOURCE.glob("debian/*.install") for line in file.read_text().split()]
