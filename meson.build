@@ -5,7 +5,14 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0',
-  default_options: ['buildtype=release', 'c_std=c99', 'cpp_std=c++20', 'warning_level=3', 'pkgconfig.relocatable=true'],
+  default_options: [
+    'buildtype=release',
+    'b_ndebug=if-release',
+    'c_std=c99',
+    'cpp_std=c++20',
+    'warning_level=3',
+    'pkgconfig.relocatable=true',
+  ],
 )
 
 cpp = meson.get_compiler('cpp')

@@ -40,7 +40,7 @@ int choice(const char* name, int fallback, std::initializer_list<std::pair<const
 
 std::optional<int> read_device() {
   const auto value = environment("GPUSHIM_DEVICE");
-  if (value == "host") return GPUSHIM_DEVICE_HOST;
+  if (value && strcasecmp(value->c_str(), "host") == 0) return GPUSHIM_DEVICE_HOST;
   const auto number = parse_count(value);
   if (value && !number) {
     fail(GPUSHIM_ERROR_INVALID_SETTING, "GPUSHIM_DEVICE=", *value,

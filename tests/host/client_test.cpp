@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 
@@ -70,7 +71,11 @@ TEST_F(Client, WorksWhenChildrenAreIgnored) {
 TEST_F(Client, WorksWhenAHandlerReapsEveryChild) {
   in_child({}, [] {
     struct sigaction action{};
-    action.sa_handler = [](int) { waitpid(-1, nullptr, WNOHANG); };
+    action.sa_handler = [](int) {
+      const int before = errno;
+      waitpid(-1, nullptr, WNOHANG);
+      errno = before;
+    };
     sigaction(SIGCHLD, &action, nullptr);
     expect_success_and_failure_told_apart();
   });

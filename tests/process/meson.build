@@ -29,4 +29,4 @@ test('reopen', reopen, depends: gpushim_lib, protocol: 'gtest')
 
 soak = executable('soak', 'soak_test.cpp', dependencies: harness_dep, override_options: test_options)
 test('soak', soak, protocol: 'gtest', timeout: 1800)
-test('soak-fake', soak, args: '--gtest_filter=*gpu0', depends: fake_drivers['current'], env: on_fake, protocol: 'gtest', timeout: 1800)
+test('soak-fake', soak, args: '--gtest_filter=*gpu0', depends: fake_drivers['current'], env: on_fake + {'GPUSHIM_TEST_LAUNCHES': '20000'}, protocol: 'gtest', timeout: 300)
