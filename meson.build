@@ -48,7 +48,9 @@ endif
 if not meson.is_subproject()
   subdir('examples')
 endif
-if gtest_dep[0].found() and gtest_dep[1].found() and not meson.is_subproject()
+if get_option('fuzzers')
+  subdir('tests/fuzz')
+elif gtest_dep[0].found() and gtest_dep[1].found() and not meson.is_subproject()
   subdir('tests')
 endif
 if get_option('benchmarks').allowed() and not meson.is_subproject()

@@ -15,6 +15,8 @@ nvrtc_paths = {
   '12': vendors / 'cuda-12/nvidia/cuda_nvrtc/lib/libnvrtc.so.12',
   '13': vendors / 'cuda-13/nvidia/cu13/lib/libnvrtc.so.13',
 }
+debian_folder = '/usr/lib' / run_command(cpp.cmd_array(), '-print-multiarch', check: false).stdout().strip()
+rocm_paths = {'5': debian_folder / 'libamdhip64.so.5', '6': vendors / 'rocm-6/lib/libamdhip64.so.6'}
 on_fake = {'GPUSHIM_CUDA_DRIVER': fake_drivers['current'].full_path(), 'GPUSHIM_BACKEND': 'cuda'}
 if vendors != ''
   on_fake += {'GPUSHIM_NVRTC': nvrtc_paths['13']}
@@ -27,6 +29,7 @@ subdir('toolkit')
 subdir('vendor')
 subdir('host')
 subdir('compile')
+subdir('fuzz')
 subdir('cpp')
 subdir('hip')
 subdir('faults')

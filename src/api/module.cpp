@@ -58,7 +58,7 @@ gpushim_status gpushim_module_load(const void* image, size_t bytes, gpushim_modu
 gpushim_status gpushim_module_load_file(const char* path, gpushim_module* module) {
   return enter(__func__, [&] {
     gpushim_module& out = result(module, "module");
-    out = make_handle(Module::load(thread_context(), read_file(required(path, "path"), kMaxImageBytes)));
+    out = make_handle(Module::load(thread_context(), read_image_file(required(path, "path"))));
   });
 }
 

@@ -1,4 +1,4 @@
-// An entry is one file: its value, its key and a checksum of both. It is written as the key's claim file, which is also
+// An entry is one file. It is written as the key's claim file, which is also
 // the lock that its maker holds, and then renamed. So there is no temporary name for two nodes to collide on, and
 // those who wait have the file open already and need not see the new name, which NFS may hide for a minute.
 #include "compile/cache.hpp"
@@ -13,6 +13,7 @@
 #include <optional>
 #include <thread>
 
+#include "compile/cache_entry.hpp"
 #include "compile/cache_folder.hpp"
 #include "support/bytes.hpp"
 #include "support/hash.hpp"
@@ -32,20 +33,20 @@ constexpr std::time_t kTouchSeconds = 3600;
 
 constexpr int kOpenFlags = O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
 
+Digest digest_of(std::string_view key) { return Digest(text(own_fingerprint(), Digest(key).bytes())); }
+
 std::string entry_name(const Digest& key) { return text(key.hex(), CacheFolder::kFinished); }
 
 std::optional<std::string> read_entry(const Descriptor& file, const Digest& key) {
   struct stat status{};
   if (!file || fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode) || !is_private(status)) return std::nullopt;
   const auto size = static_cast<std::size_t>(status.st_size);
-  if (size < 2 * Digest::kBytes || size > 2 * kGiB - kMiB) return std::nullopt;  // one read gives no more
+  if (size > 2 * kGiB - kMiB) return std::nullopt;  // one read gives no more
   std::string bytes(size, '\0');
   if (TEMP_FAILURE_RETRY(pread(file.get(), bytes.data(), size, 0)) != status.st_size) return std::nullopt;
-  const std::string_view checked(bytes.data(), size - Digest::kBytes);
-  if (!checked.ends_with(key.bytes()) || !bytes.ends_with(Digest(checked).bytes())) return std::nullopt;
-  if (std::time(nullptr) - status.st_mtime > kTouchSeconds) futimens(file.get(), nullptr);
-  bytes.resize(size - 2 * Digest::kBytes);
-  return bytes;
+  auto value = unseal(std::move(bytes), key);
+  if (value && std::time(nullptr) - status.st_mtime > kTouchSeconds) futimens(file.get(), nullptr);
+  return value;
 }
 
 std::optional<std::string> look_up(const CacheFolder& folder, const Digest& key) {
@@ -77,8 +78,7 @@ class Claim {
     if (!file_) return std::nullopt;
     const auto start = steady_clock::now();
     for (;;) {
-      // A file system with no locks lets everybody make the entry.
-      const bool free = flock(file_.get(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+      const bool free = try_lock();
       const auto waited = steady_clock::now() - start;
       ours_ = free || waited > kPatience;
       const bool ended = !open_to_claim();
@@ -92,12 +92,14 @@ class Claim {
     }
   }
 
+  // Takes the turn if nobody has it, whether or not there is an entry.
+  void take_if_free() { ours_ = file_ && try_lock(); }
+
   // Where locks do not reach across nodes, several write the same bytes here. Nobody shortens them on the way.
-  void store(std::string entry) {
+  void store(std::string value) {
     if (!ours_ || !open_to_claim()) return;
-    const std::size_t value_bytes = entry.size();
-    entry += key_.bytes();
-    entry += Digest(entry).bytes();
+    const std::size_t value_bytes = value.size();
+    const std::string entry = seal(std::move(value), key_);
     rlimit largest{};
     getrlimit(RLIMIT_FSIZE, &largest);  // past it, a write ends the process
     if (entry.size() > folder_.limit() || std::max(entry.size(), folder_.largest_tally()) > largest.rlim_cur) return;
@@ -109,6 +111,9 @@ class Claim {
   }
 
  private:
+  // A file system with no locks lets everybody make the entry.
+  bool try_lock() const { return flock(file_.get(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; }
+
   // False once the file has been published or given up.
   bool open_to_claim() const {
     struct stat held{};
@@ -119,7 +124,7 @@ class Claim {
 
   void publish(std::size_t value_bytes) {
     if (renameat(folder_.descriptor(), name_.c_str(), folder_.descriptor(), entry_name(key_).c_str()) == 0) {
-      folder_.note_added(value_bytes + 2 * Digest::kBytes);
+      folder_.note_added(value_bytes + kSealBytes);
     }
   }
 
@@ -135,7 +140,7 @@ class Claim {
 std::string cached(std::string_view key, FunctionRef<Made()> make) {
   const CacheFolder folder(CacheFolder::Missing::create);
   if (!folder.usable()) return make().value;
-  const Digest name(text(own_fingerprint(), Digest(key).bytes()));
+  const Digest name = digest_of(key);
   if (auto value = look_up(folder, name)) return std::move(*value);
 
   Claim claim(folder, name);
@@ -143,6 +148,20 @@ std::string cached(std::string_view key, FunctionRef<Made()> make) {
   Made made = make();
   if (made.keep) claim.store(made.value);
   return std::move(made.value);
+}
+
+std::optional<std::string> find_cached(std::string_view key) {
+  const CacheFolder folder(CacheFolder::Missing::leave);
+  return folder.usable() ? look_up(folder, digest_of(key)) : std::nullopt;
+}
+
+void replace_cached(std::string_view key, std::string value) {
+  const CacheFolder folder(CacheFolder::Missing::create);
+  if (!folder.usable()) return;
+  const Digest name = digest_of(key);
+  Claim claim(folder, name);
+  claim.take_if_free();
+  claim.store(std::move(value));
 }
 
 }  // namespace gpushim

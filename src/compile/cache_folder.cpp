@@ -65,7 +65,10 @@ bool names_entry(std::string_view name) {
 
 std::vector<File> list_entries(int folder) {
   std::vector<File> files;
-  const std::unique_ptr<DIR, int (*)(DIR*)> listing(fdopendir(openat(folder, ".", O_RDONLY | O_CLOEXEC)), closedir);
+  Descriptor again(openat(folder, ".", O_RDONLY | O_CLOEXEC));
+  const std::unique_ptr<DIR, int (*)(DIR*)> listing(fdopendir(again.get()), closedir);
+  if (!listing && errno == ENOMEM) throw std::bad_alloc();
+  if (listing) again.release();
   while (const dirent* item = listing ? readdir(listing.get()) : nullptr) {
     struct stat status{};
     if (names_entry(item->d_name) && fstatat(folder, item->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0) {

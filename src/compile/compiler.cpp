@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "compile/cache.hpp"
+#include "compile/cache_entry.hpp"
 #include "compile/hiprtc.hpp"
 #include "compile/hostc.hpp"
 #include "compile/includes.hpp"
@@ -32,26 +33,6 @@ struct Inputs {
   std::string key;
 };
 
-// The image comes first, so that a hit can keep the entry's memory for it. Fresh pages are most of a large hit's time.
-std::string to_entry(Compiled compiled) {
-  std::string entry = std::exchange(compiled.program.image, {});
-  const std::uint64_t image_bytes = entry.size();
-  put_string(entry, compiled.log);
-  put_string(entry, encode(compiled.program));
-  put(entry, image_bytes);
-  return entry;
-}
-
-Compiled from_entry(std::string entry) {
-  Reader in(entry, "the cache entry");
-  const std::size_t image_bytes = in.take(in.at<std::uint64_t>(entry.size() - sizeof(std::uint64_t))).size();
-  Compiled compiled{.log = std::string(in.take_string())};
-  compiled.program = decode_program(in.take_string());
-  entry.resize(image_bytes);
-  compiled.program.image = std::move(entry);
-  return compiled;
-}
-
 Compiled run(Compiler& compiler, const std::string& source, const Options& options) {
   Compiled compiled = compiler.compile(source, options);
   if (logging(GPUSHIM_LOG_INFO)) {
@@ -78,9 +59,9 @@ Compiled compile(const std::string& source, const Options& options, const Target
     return run(*compiler, source, options);
   }
   bool hit = true;
-  Compiled compiled = from_entry(cached(inputs.key, [&] {
+  Compiled compiled = decode_compiled(cached(inputs.key, [&] {
     hit = false;
-    std::string entry = to_entry(run(*compiler, source, options));
+    std::string entry = encode_compiled(run(*compiler, source, options));
     return Made{std::move(entry), inputs.same_as(Inputs(*compiler, source, options))};
   }));
   if (hit) log(GPUSHIM_LOG_INFO, "found ", options.file_name(), " for ", compiled.program.target, " in the cache");

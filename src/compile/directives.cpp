@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "compile/letters.hpp"
+
 namespace gpushim {
 namespace {
 
@@ -15,10 +17,7 @@ std::size_t search(std::string_view text, std::string_view word, std::size_t fro
   return found == nullptr ? kNowhere : static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
 }
 
-bool in_word(char letter) {
-  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9') ||
-         letter == '_' || letter == '$' || static_cast<unsigned char>(letter) >= 0x80;
-}
+bool in_word(char letter) { return in_identifier(letter) || letter == '$' || !is_ascii(letter); }
 
 std::string_view take_word(std::string_view& rest) {
   const std::string_view word(rest.begin(), std::ranges::find_if_not(rest, in_word));
@@ -30,8 +29,9 @@ std::string_view take_word(std::string_view& rest) {
 std::string_view skip_space(std::string_view rest) {
   for (;;) {
     rest.remove_prefix(std::min(rest.find_first_not_of(kBlanks), rest.size()));
-    if (!rest.starts_with("/*")) return rest;
-    const std::size_t end = search(rest, "*/", 2);
+    const bool splice = rest.starts_with("\\\n");
+    if (!splice && !rest.starts_with("/*")) return rest;
+    const std::size_t end = splice ? 0 : search(rest, "*/", 2);
     rest.remove_prefix(end == kNowhere ? rest.size() : end + 2);
   }
 }
@@ -56,7 +56,7 @@ std::optional<Operand> read_operand(std::string_view rest) {
   if (rest.starts_with('"') || rest.starts_with('<')) {
     const std::size_t end = rest.find_first_of(rest.starts_with('"') ? "\"\n" : ">\n", 1);
     if (end == kNowhere || rest[end] == '\n') return std::nullopt;
-    return Operand{Operand::header, rest.substr(1, end - 1)};
+    return Operand{Operand::header, rest.substr(1, end - 1), rest.starts_with('"')};
   }
   const std::string_view word = take_word(rest);
   if (word.empty()) return std::nullopt;
@@ -98,31 +98,35 @@ std::vector<Operand> included_by(std::string_view text) {
     for (std::size_t at = search(text, stem); at != kNowhere; at = search(text, stem, at + 1)) {
       const std::string_view before = text.substr(0, at);
       std::string_view rest = text.substr(at);
-      if (const std::string_view word = take_word(rest); word != stem && word != "include_next") continue;
-      const auto operand = before.ends_with(kTest)   ? read_test(before.substr(0, at - kTest.size()), rest)
-                           : opens_directive(before) ? read_operand(rest)
-                                                     : std::nullopt;
-      if (operand) operands.push_back(*operand);
+      const std::string_view word = take_word(rest);
+      if (word != stem && word != "include_next") continue;
+      auto operand = before.ends_with(kTest)   ? read_test(before.substr(0, at - kTest.size()), rest)
+                     : opens_directive(before) ? read_operand(rest)
+                                               : std::nullopt;
+      if (!operand) continue;
+      operand->use = word != stem ? Operand::next : word == "embed" ? Operand::data : Operand::include;
+      operands.push_back(*operand);
     }
   }
   return operands;
 }
 
-std::vector<Operand> definitions_of(std::string_view macro, std::string_view text) {
+std::vector<Definition> definitions_in(std::string_view text) {
   constexpr std::string_view kDefine = "define";
-  std::vector<Operand> operands;
+  std::vector<Definition> definitions;
   for (std::size_t at = search(text, kDefine); at != kNowhere; at = search(text, kDefine, at + 1)) {
+    if (!opens_directive(text.substr(0, at))) continue;
     std::string_view rest = skip_space(text.substr(at + kDefine.size()));
-    if (take_word(rest) != macro || !opens_directive(text.substr(0, at))) continue;
+    const std::string_view macro = take_word(rest);
     rest = skip_space(rest);
     Operand operand = read_operand(rest).value_or(Operand());
     if (operand.form == Operand::macro && !ends_line(skip_space(rest.substr(operand.name.size())))) operand = {};
     if (operand.form == Operand::header && rest.starts_with('<')) {
       operand.form = operand.name.find_first_of(" \t*") == kNowhere ? Operand::tokens : Operand::unknown;
     }
-    operands.push_back(operand);
+    definitions.push_back({macro, operand});
   }
-  return operands;
+  return definitions;
 }
 
 std::vector<std::string_view> words_of(std::string_view text) {

@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "compile/elf.hpp"
+#include "compile/header_copies.hpp"
 #include "compile/hiprtc_library.hpp"
 #include "compile/image.hpp"
 #include "compile/kind_probe.hpp"
 #include "compile/names.hpp"
+#include "compile/saved_text.hpp"
 #include "compile/standard_headers.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -36,15 +38,6 @@ std::vector<EmbeddedFile> headers(const std::string& prelude) {
 }
 
 // hiprtc makes a file of the name that it is given, so the user's name is told to the preprocessor instead.
-std::string line_one_of(const std::string& name) {
-  std::string line = "#line 1 \"";
-  for (const char letter : name) {
-    if (letter == '"' || letter == '\\') line += '\\';
-    line += letter == '\n' || letter == '\r' ? ' ' : letter;
-  }
-  return line + "\"\n";
-}
-
 std::string preamble(const Options& options) {
   return text("#include <gpushim_hip.h>\n#include <", kMacroHeader, ">\n#include <assert.h>\n",
               line_one_of(options.file_name()));
@@ -67,19 +60,15 @@ template <int, class gpushim_T, gpushim_T&> struct gpushim_named {
   return code;
 }
 
-void add_expressions(const Options& options, const std::vector<std::string_view>& symbols, Program& program) {
-  for (std::size_t i = 0; i < options.kernels.size(); ++i) {
+void add_expressions(const Options& options, std::vector<std::string_view> symbols, Program& program) {
+  std::ranges::sort(symbols);
+  const auto key_of_symbol = [](const std::string& symbol) { return name_key(demangled(symbol)); };
+  name_kernels(program, options, key_of_symbol, [&](std::size_t i) {
     const std::string prefix = text("_ZN13gpushim_namedILi", i, "E");
-    const auto probe = std::ranges::find_if(symbols, [&](auto symbol) { return symbol.starts_with(prefix); });
-    const std::string named = probe != symbols.end() ? name_key(demangled(std::string(*probe))) : "";
-    const auto kernel = std::ranges::find_if(program.kernels, [&](const KernelInfo& each) {
-      return named.ends_with(text(",", name_key(demangled(each.symbol)), ">::gpushim_probe()"));
-    });
-    if (kernel == program.kernels.end()) {
-      fail(GPUSHIM_ERROR_COMPILE_FAILED, "--kernel=", options.kernels[i], " does not name a kernel");
-    }
-    kernel->expressions.push_back(options.kernels[i]);
-  }
+    const auto probe = std::ranges::lower_bound(symbols, prefix);
+    const bool found = probe != symbols.end() && probe->starts_with(prefix);
+    return found ? name_key(last_template_argument(std::string(*probe))) : "";
+  });
 }
 
 class HiprtcCompiler final : public Compiler {
@@ -101,11 +90,12 @@ class HiprtcCompiler final : public Compiler {
   Compiled compile(const std::string& source, const Options& options) override {
     const Hiprtc& hiprtc = library();
     const KindProbe probe(source);
+    const ClangCopies copies(source, options);
     std::optional<RtcProgram> attempt;
     const auto run = [&](const std::string& appendix) {
       attempt.emplace(hiprtc, text(preamble(options), source, appendix, name_probes(options), "\n"), "gpushim.cu",
                       headers(prelude()), options);
-      return attempt->compile(flags(options));
+      return attempt->compile(flags(options, copies));
     };
     const std::string appendix = probe.appendix();
     int result = run(appendix);
@@ -123,7 +113,7 @@ class HiprtcCompiler final : public Compiler {
     for (const Elf::Symbol& symbol : code.symbols()) {
       if (ELF64_ST_TYPE(symbol.entry.st_info) == STT_FUNC) symbols.push_back(symbol.name);
     }
-    for (const std::string_view symbol : symbols) probe.apply_symbol(symbol, program);
+    probe.apply(symbols, program);
     add_expressions(options, symbols, program);
     return {std::move(program), std::move(log)};
   }
@@ -135,16 +125,18 @@ class HiprtcCompiler final : public Compiler {
     return hiprtc;
   }
 
-  std::vector<std::string> flags(const Options& options) const {
+  std::vector<std::string> flags(const Options& options, const ClangCopies& copies) const {
     // The prelude has warp functions with CUDA's masks, in place of those of ROCm 7.
     std::vector<std::string> flags = {"--gpu-architecture=" + architecture_, "-std=" + options.standard,
                                       "-DHIP_DISABLE_WARP_SYNC_BUILTINS", "-fno-strict-aliasing"};
+    flags.emplace_back("-cuid=gpushim");  // or ROCm 6 names a symbol after its temporary folder, anew each time
     // Not -ffast-math, which unlike CUDA's option assumes that there are no infinities and NaNs.
     if (options.fast_math) {
       flags.insert(flags.end(), {"-fgpu-flush-denormals-to-zero", "-fno-hip-fp32-correctly-rounded-divide-sqrt"});
     }
     flags.push_back("-iquote" + folder_of(options.file_name()));
     for (const std::string& folder : options.folders) flags.push_back("-I" + folder);
+    for (const std::string& flag : copies.flags()) flags.insert(flags.end(), {"-Xclang", flag});
     flags.insert(flags.end(), options.hiprtc_flags.begin(), options.hiprtc_flags.end());
     return flags;
   }

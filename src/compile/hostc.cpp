@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "compile/cache.hpp"
+#include "compile/header_copies.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/linked.hpp"
@@ -117,6 +118,8 @@ class Hostc final : public Compiler {
     add("", options.macros);
     add("-I", options.folders);
     add("--kernel=", options.kernels);
+    const ClangCopies copies(source, options);
+    add("--clang=", copies.flags());
     add("", options.hostc_flags);
     return run_compiler(command, source);
   }

@@ -4,12 +4,13 @@
 #include <string>
 #include <string_view>
 
-#include "support/bytes.hpp"
+#include "compile/limits.hpp"
 #include "support/program.hpp"
 
 namespace gpushim {
 
-inline constexpr std::size_t kMaxImageBytes = 2 * kGiB;
+// An image or a bundle. A file that does not start as one is refused before the rest is read.
+std::string read_image_file(const std::string& path);
 
 // Tells the format by its first bytes. Throws GPUSHIM_ERROR_INVALID_IMAGE for one that is unknown or damaged.
 Program read_image(std::string image);

@@ -1,10 +1,10 @@
 #include "compile/kind_probe.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <map>
 
+#include "compile/letters.hpp"
 #include "compile/names.hpp"
 #include "support/text.hpp"
 
@@ -16,12 +16,12 @@ constexpr std::string_view kSymbolPrefix = "_ZN13gpushim_probeILi";
 
 // The name in `__global__ void __launch_bounds__(64) name(`; empty if that is not what `head` starts with.
 std::string_view declared_name(std::string_view head) {
-  head = head.substr(0, std::min(head.find_first_of("{;#"), kLongestHead));
+  head = head.substr(0, kLongestHead);
+  head = head.substr(0, head.find_first_of("{;#"));
   for (std::size_t open = head.find('('); open != std::string_view::npos; open = head.find('(', open + 1)) {
     const std::size_t end = head.find_last_not_of(" \t\r\n", open - 1) + 1;
     std::size_t begin = end;
-    while (begin > 0 && (std::isalnum(static_cast<unsigned char>(head[begin - 1])) != 0 || head[begin - 1] == '_'))
-      --begin;
+    while (begin > 0 && in_identifier(head[begin - 1])) --begin;
     const std::string_view word = head.substr(begin, end - begin);
     if (!word.starts_with("__")) return word;
   }
@@ -66,19 +66,27 @@ std::string KindProbe::appendix() const {
 
 void KindProbe::apply(std::string_view ptx, Program& program) const {
   const std::string definition = text(".func ", kSymbolPrefix);
+  std::vector<std::string_view> symbols;
   for (std::size_t at = ptx.find(definition); at != std::string_view::npos; at = ptx.find(definition, at + 1)) {
     const std::size_t begin = ptx.find('_', at);
-    apply_symbol(ptx.substr(begin, ptx.find_first_of("(\n", begin) - begin), program);
+    symbols.push_back(ptx.substr(begin, ptx.find_first_of("(\n", begin) - begin));
   }
+  apply(symbols, program);
 }
 
-void KindProbe::apply_symbol(std::string_view symbol, Program& program) const {
-  if (!symbol.starts_with(kSymbolPrefix)) return;
-  std::size_t index = names_.size();
-  std::from_chars(symbol.data() + kSymbolPrefix.size(), symbol.data() + symbol.size(), index);
-  if (index >= names_.size()) return;
-  const auto kernel = std::ranges::find(program.kernels, names_[index], &KernelInfo::symbol);
-  if (kernel != program.kernels.end()) narrow_kinds(kernel->parameters, std::string(symbol));
+void KindProbe::apply(std::span<const std::string_view> symbols, Program& program) const {
+  std::vector<std::string_view> probes(names_.size());
+  for (const std::string_view symbol : symbols) {
+    if (!symbol.starts_with(kSymbolPrefix)) continue;
+    std::size_t index = names_.size();
+    std::from_chars(symbol.data() + kSymbolPrefix.size(), symbol.data() + symbol.size(), index);
+    if (index < names_.size()) probes[index] = symbol;
+  }
+  for (KernelInfo& kernel : program.kernels) {
+    const auto name = std::ranges::lower_bound(names_, kernel.symbol);
+    if (name == names_.end() || *name != kernel.symbol) continue;
+    narrow_kinds(kernel.parameters, std::string(probes[name - names_.begin()]));
+  }
 }
 
 }  // namespace gpushim

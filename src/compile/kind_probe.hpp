@@ -2,6 +2,7 @@
 // compiler, by adding to the source an empty function with each such kernel's parameters, whose symbol is mangled.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,11 +21,11 @@ class KindProbe {
   // Narrows the kinds of the program's parameters, from the PTX of the source with its appendix.
   void apply(std::string_view ptx, Program& program) const;
 
-  // The same from one function's symbol, which need not be a probe's.
-  void apply_symbol(std::string_view symbol, Program& program) const;
+  // The same from the symbols of functions, which need not all be probes.
+  void apply(std::span<const std::string_view> symbols, Program& program) const;
 
  private:
-  std::vector<std::string> names_;
+  std::vector<std::string> names_;  // sorted
 };
 
 }  // namespace gpushim

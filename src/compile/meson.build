@@ -28,7 +28,7 @@ standard_headers_lib = static_library(
 standard_headers_dep = declare_dependency(link_with: standard_headers_lib, include_directories: private_includes)
 
 # These go through long texts, and are built for speed.
-compile_sources = files('directives.cpp', 'includes.cpp', 'ptx.cpp')
+compile_sources = files('directives.cpp', 'image.cpp', 'includes.cpp', 'ptx.cpp')
 # Joined in this order. The host compiler has the files in intrinsics/ built in too.
 compile_sources += custom_target(
   input: files(
@@ -54,24 +54,27 @@ compile_lib = static_library(
   'compile',
   'bundle.cpp',
   'cache.cpp',
+  'cache_entry.cpp',
   'cache_folder.cpp',
   'code_object.cpp',
   'compiler.cpp',
   'cubin.cpp',
   'elf.cpp',
   'fatbin.cpp',
+  'flag_files.cpp',
+  'header_copies.cpp',
   'hiprtc.cpp',
   'hiprtc_library.cpp',
   'hostc.cpp',
-  'image.cpp',
   'kind_probe.cpp',
-  'marked_headers.cpp',
   'names.cpp',
   'nvrtc.cpp',
   'nvrtc_library.cpp',
   'options.cpp',
   'rtc.cpp',
+  'saved_text.cpp',
   'targets.cpp',
+  'toolkit_notes.cpp',
   cpp_args: private_args,
   dependencies: [support_dep.partial_dependency(includes: true), msgpack_dep],
   gnu_symbol_visibility: 'inlineshidden',

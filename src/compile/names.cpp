@@ -65,8 +65,11 @@ std::uint8_t kinds_of(std::string type) {
 
 std::string demangled(const std::string& symbol) {
   if (!symbol.starts_with("_Z") || symbol.size() > kLongestMangled) return symbol;
-  const std::unique_ptr<char, void (*)(void*)> whole(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
+  constexpr int kNoMemory = -1;
+  int status = 0;
+  const std::unique_ptr<char, void (*)(void*)> whole(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, &status),
                                                      std::free);
+  if (status == kNoMemory) throw std::bad_alloc();
   return whole ? whole.get() : symbol;
 }
 
@@ -75,6 +78,16 @@ std::string source_name(const std::string& symbol) { return demangle(symbol).nam
 std::string signature(const std::string& symbol) {
   const Demangled parts = demangle(symbol);
   return parts.name + parts.parameters;
+}
+
+std::string last_template_argument(const std::string& symbol) {
+  const std::string name = demangled(symbol);
+  const std::size_t open = name.find('<');
+  const std::size_t close = name.rfind(">::");
+  if (close == std::string::npos || close < open) return "";
+  const std::string arguments = name.substr(open + 1, close - open - 1);
+  const std::vector<std::size_t> commas = outermost(arguments, ',');
+  return commas.empty() ? arguments : arguments.substr(commas.back() + 1);
 }
 
 void narrow_kinds(std::vector<Parameter>& parameters, const std::string& symbol) {

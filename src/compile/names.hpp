@@ -15,6 +15,9 @@ std::string demangled(const std::string& symbol);
 std::string source_name(const std::string& symbol);
 std::string signature(const std::string& symbol);
 
+// Of the class template that a function is a member of: "char" for `pair<int, char>::swap()`. Empty if there is none.
+std::string last_template_argument(const std::string& symbol);
+
 // Narrows each parameter's kinds to what its type in the symbol allows. An unmangled symbol changes nothing.
 void narrow_kinds(std::vector<Parameter>& parameters, const std::string& symbol);
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "compile/header_copies.hpp"
 #include "compile/image.hpp"
 #include "compile/kind_probe.hpp"
-#include "compile/marked_headers.hpp"
 #include "compile/nvrtc_library.hpp"
 #include "compile/standard_headers.hpp"
 #include "compile/targets.hpp"
@@ -28,20 +28,18 @@ class Nvrtc final : public Compiler {
 
   Compiled compile(const std::string& source, const Options& options) override {
     const KindProbe probe(source);
+    const NvrtcCopies copies(source, options);
     const NvrtcLibrary& nvrtc = load_nvrtc(nvrtc_.path);
+    const std::string name = (options.file_name().starts_with('-') ? "./" : "") + options.file_name();  // no flag
     std::optional<RtcProgram> attempt;
-    const auto run = [&](const std::string& code, const std::map<std::string, std::string>& own_headers) {
-      attempt.emplace(nvrtc, code, options.file_name(), standard_headers(), options, own_headers);
+    const auto run = [&](const std::string& appendix) {
+      attempt.emplace(nvrtc, copies.source + appendix, name, standard_headers(), options, copies.headers);
       for (const std::string& expression : options.kernels) attempt->call(nvrtc.add_name, expression.c_str());
       return attempt->compile(flags(options));
     };
     const std::string appendix = probe.appendix();
-    int result = run(source + appendix, {});
-    if (result != 0) {
-      const auto own_headers = headers_without_marks(source, options);
-      if (!own_headers.empty()) result = run(source + appendix, own_headers);
-      if (result != 0 && !appendix.empty()) result = run(source, own_headers);
-    }
+    int result = run(appendix);
+    if (result != 0 && !appendix.empty()) result = run("");
     const RtcProgram& compilation = *attempt;
     if (result != 0) {
       fail(GPUSHIM_ERROR_COMPILE_FAILED, description(), " could not compile ", options.file_name(), " for ",
@@ -52,15 +50,13 @@ class Nvrtc final : public Compiler {
     probe.apply(program.image, program);
     program.target = architecture_;
     if (architecture_.starts_with("sm_")) program.image = compilation.code();
-    for (const std::string& expression : options.kernels) {
-      const char* symbol = nullptr;
-      compilation.call(nvrtc.lowered_name, expression.c_str(), &symbol);
-      const auto kernel = std::ranges::find(program.kernels, symbol, &KernelInfo::symbol);
-      if (kernel == program.kernels.end()) {
-        fail(GPUSHIM_ERROR_COMPILE_FAILED, "--kernel=", expression, " does not name a kernel");
-      }
-      kernel->expressions.push_back(expression);
-    }
+    name_kernels(
+        program, options, [](const std::string& symbol) { return symbol; },
+        [&](std::size_t i) {
+          const char* symbol = nullptr;
+          compilation.call(nvrtc.lowered_name, options.kernels[i].c_str(), &symbol);
+          return symbol;
+        });
     return {std::move(program), compilation.log()};
   }
 

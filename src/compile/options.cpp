@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
+#include <set>
 
+#include "compile/letters.hpp"
 #include "support/error.hpp"
 
 namespace gpushim {
@@ -13,14 +14,32 @@ constexpr std::array<std::string_view, 4> kStandards = {"c++11", "c++14", "c++17
 
 void check_macro(std::string_view definition, const std::string& word) {
   const std::string_view name = definition.substr(0, definition.find_first_of("=("));
-  const auto in_name = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-  if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) != 0 || !std::ranges::all_of(name, in_name)) {
+  if (name.empty() || is_digit(name[0]) || !std::ranges::all_of(name, in_identifier)) {
     fail(GPUSHIM_ERROR_INVALID_VALUE, "option '", word, "' does not start with a macro's name; give each option as a ",
          "string of its own");
   }
 }
 
-void add_option(Options& options, const std::string& word) {
+void check_limits(std::span<const std::string> words) {
+  if (words.size() > kMaxOptions) {
+    fail(GPUSHIM_ERROR_LIMIT_EXCEEDED, "there are ", words.size(), " options, and the limit is ", kMaxOptions);
+  }
+  constexpr std::size_t kShown = 40;
+  std::size_t bytes = 0;
+  for (const std::string& word : words) {
+    if (word.size() > kMaxOptionBytes) {
+      fail(GPUSHIM_ERROR_LIMIT_EXCEEDED, "option '", word.substr(0, kShown), "...' is longer than the limit of ",
+           readable_bytes(kMaxOptionBytes), "; put it in a header");
+    }
+    bytes += word.size();
+  }
+  if (bytes > kMaxAllOptionBytes) {
+    fail(GPUSHIM_ERROR_LIMIT_EXCEEDED, "the options together are longer than the limit of ",
+         readable_bytes(kMaxAllOptionBytes));
+  }
+}
+
+void add_option(Options& options, std::set<std::string>& kernels, const std::string& word) {
   // Compilers paste options into source text, where a line break would start new code.
   if (word.find_first_of("\r\n") != std::string::npos) {
     fail(GPUSHIM_ERROR_INVALID_VALUE, "option '", word, "' holds a line break");
@@ -46,7 +65,7 @@ void add_option(Options& options, const std::string& word) {
   } else if (word == "--fast-math") {
     options.fast_math = true;
   } else if (is("--kernel=")) {
-    if (std::ranges::find(options.kernels, value) == options.kernels.end()) options.kernels.push_back(value);
+    if (kernels.insert(value).second) options.kernels.push_back(value);
   } else if (is("--name=")) {
     options.name = value;
   } else if (is("--nvrtc=")) {
@@ -65,25 +84,15 @@ void add_option(Options& options, const std::string& word) {
 }  // namespace
 
 Options parse_options(std::span<const std::string> words) {
+  check_limits(words);
   Options options;
+  std::set<std::string> kernels;
   for (std::size_t i = 0; i < words.size(); ++i) {
     std::string word = words[i];
     if ((word == "-D" || word == "-U" || word == "-I") && i + 1 < words.size()) word += words[++i];
-    if (!word.empty()) add_option(options, word);
+    if (!word.empty()) add_option(options, kernels, word);
   }
   return options;
-}
-
-std::string clean_source(std::string source, const std::string& name) {
-  if (source.size() > kMaxSourceBytes) {
-    fail(GPUSHIM_ERROR_LIMIT_EXCEEDED, name, " is larger than the limit of ", readable_bytes(kMaxSourceBytes));
-  }
-  if (const std::size_t at = source.find('\0'); at != std::string::npos) {
-    fail(GPUSHIM_ERROR_INVALID_VALUE, name, " has a NUL byte at offset ", at,
-         ", so it is UTF-16 or not text; save it as UTF-8");
-  }
-  if (source.starts_with("\xEF\xBB\xBF")) source.erase(0, 3);
-  return source;
 }
 
 }  // namespace gpushim

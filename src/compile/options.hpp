@@ -1,15 +1,13 @@
-// Source text and compile options, as every compiler takes them.
+// Compile options, as every compiler takes them.
 #pragma once
 
 #include <span>
 #include <string>
 #include <vector>
 
-#include "support/bytes.hpp"
+#include "compile/limits.hpp"
 
 namespace gpushim {
-
-inline constexpr std::size_t kMaxSourceBytes = 64 * kMiB;
 
 struct Options {
   std::string name;                  // the source's file name; empty for a string
@@ -24,12 +22,11 @@ struct Options {
 
   // What the log calls the source.
   std::string file_name() const { return name.empty() ? "source.cu" : name; }
+
+  bool operator==(const Options&) const = default;
 };
 
 // Refuses what it does not know, and lists what it does.
 Options parse_options(std::span<const std::string> words);
-
-// Source as an editor saved it, made fit for every compiler. Refuses what is not text or is too large.
-std::string clean_source(std::string source, const std::string& name);
 
 }  // namespace gpushim

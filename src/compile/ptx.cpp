@@ -1,10 +1,10 @@
 // The kernels and variables of PTX, read from its declarations.
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <utility>
 
 #include "compile/image.hpp"
+#include "compile/letters.hpp"
 
 namespace gpushim {
 namespace {
@@ -13,15 +13,17 @@ namespace {
   fail(GPUSHIM_ERROR_INVALID_IMAGE, "the PTX is truncated or damaged: ", why);
 }
 
+bool in_word(char letter) { return in_identifier(letter) || letter == '$' || letter == '%'; }
+
 // Words, directives and single punctuation marks, without comments.
 class Tokens {
  public:
-  explicit Tokens(std::string_view ptx) : rest_(ptx) {}
+  explicit Tokens(std::string_view ptx) : all_(ptx), rest_(ptx) {}
 
   // Empty at the end.
   std::string_view next() {
     while (!rest_.empty()) {
-      if (std::isspace(static_cast<unsigned char>(rest_[0])) != 0) {
+      if (rest_[0] == ' ' || (rest_[0] >= '\t' && rest_[0] <= '\r')) {
         rest_.remove_prefix(1);
       } else if (rest_.starts_with("//")) {
         take(std::min(rest_.find('\n'), rest_.size()));
@@ -63,17 +65,15 @@ class Tokens {
   }
 
  private:
-  static bool in_word(unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_' || letter == '$' || letter == '%';
-  }
-
   std::size_t token_length() const {
     std::size_t length = 1;
     if (rest_[0] == '"') {
-      while (length < rest_.size() && rest_[length] != '"') length += rest_[length] == '\\' ? 2 : 1;
-      if (++length > rest_.size()) damaged("a string does not end");
+      length = rest_.find('"', 1) + 1;  // a backslash escapes nothing
+      if (length == 0) damaged("a string does not end");
     } else if (rest_[0] == '.' || in_word(rest_[0])) {
       while (length < rest_.size() && in_word(rest_[length])) ++length;
+    } else if (!is_ascii(rest_[0])) {
+      damaged(text("line ", std::count(all_.begin(), rest_.begin(), '\n') + 1, " has a letter that is not ASCII"));
     }
     return length;
   }
@@ -84,6 +84,7 @@ class Tokens {
     return token;
   }
 
+  std::string_view all_;
   std::string_view rest_;
 };
 
@@ -117,11 +118,12 @@ Parameter read_parameter(Tokens& tokens, std::string_view& token, std::uint32_t 
     } else if (token == ".align" && parameter.kinds != kPointer) {
       alignment = std::max(alignment, tokens.number());
     } else if (token == "[") {
-      parameter.size *= tokens.number();
+      if (__builtin_mul_overflow(parameter.size, tokens.number(), &parameter.size)) parameter.size = 0;
       parameter.kinds = kStruct;
     }
   }
   if (parameter.size == 0 || !std::has_single_bit(alignment)) damaged("a kernel parameter has no valid type");
+  if (align_up(offset, alignment) + parameter.size > UINT32_MAX) damaged("a kernel's parameters take over 4 GiB");
   parameter.offset = static_cast<std::uint32_t>(align_up(offset, alignment));
   return parameter;
 }
@@ -129,6 +131,7 @@ Parameter read_parameter(Tokens& tokens, std::string_view& token, std::uint32_t 
 // After `.entry`. Adds the kernel unless this is only its declaration.
 void read_entry(Tokens& tokens, Program& program) {
   KernelInfo kernel{std::string(tokens.required()), {}, {}};
+  if (!in_word(kernel.symbol[0])) damaged("a kernel has no name");
   std::string_view token = tokens.required();
   if (token == "(") {
     for (std::uint32_t end = 0; token != ")" && (token = tokens.required()) != ")";) {
@@ -147,9 +150,11 @@ void read_entry(Tokens& tokens, Program& program) {
 void read_variable(Tokens& tokens, Program& program) {
   std::string_view name;
   std::string_view token = tokens.required();
-  for (; token != "[" && token != "=" && token != ";"; token = tokens.required()) name = token;
+  for (; token != "[" && token != "=" && token != ";"; token = tokens.required()) {
+    if (in_word(token[0])) name = token;
+  }
   while (token != ";") token = tokens.required();
-  if (name.find('$') == std::string_view::npos) program.globals.emplace_back(name);
+  if (!name.empty() && name.find('$') == std::string_view::npos) program.globals.emplace_back(name);
 }
 
 }  // namespace

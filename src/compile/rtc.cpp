@@ -33,6 +33,19 @@ void RtcApi::bind(const Library& library, gpushim_backend vendor) {
 #undef GPUSHIM_FUNCTION
 }
 
+void name_kernels(Program& program, const Options& options, FunctionRef<std::string(const std::string&)> key_of_symbol,
+                  FunctionRef<std::string(std::size_t)> key_of_option) {
+  if (options.kernels.empty()) return;
+  std::map<std::string, KernelInfo*> kernels;
+  for (KernelInfo& kernel : program.kernels) kernels[key_of_symbol(kernel.symbol)] = &kernel;
+  for (std::size_t i = 0; i < options.kernels.size(); ++i) {
+    KernelInfo* const kernel = kernels[key_of_option(i)];
+    if (kernel == nullptr)
+      fail(GPUSHIM_ERROR_COMPILE_FAILED, "--kernel=", options.kernels[i], " does not name a kernel");
+    kernel->expressions.push_back(options.kernels[i]);
+  }
+}
+
 RtcProgram::RtcProgram(const RtcApi& api, const std::string& source, const std::string& name,
                        std::span<const EmbeddedFile> headers, const Options& options,
                        const std::map<std::string, std::string>& own_headers)

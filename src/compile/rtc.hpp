@@ -9,7 +9,9 @@
 #include "compile/options.hpp"
 #include "gpushim/device.h"
 #include "support/embedded.hpp"
+#include "support/function_ref.hpp"
 #include "support/library.hpp"
+#include "support/program.hpp"
 
 namespace gpushim {
 
@@ -27,6 +29,10 @@ struct RtcApi {
 
 // The header that every program has, with the options' macros. It is for the caller to include.
 inline constexpr const char* kMacroHeader = "command-line";
+
+// Gives each --kernel= text to the kernel that it names: the one whose symbol has the key of that option's index.
+void name_kernels(Program& program, const Options& options, FunctionRef<std::string(const std::string&)> key_of_symbol,
+                  FunctionRef<std::string(std::size_t)> key_of_option);
 
 class RtcProgram {
  public:

@@ -6,6 +6,7 @@
 #include "compile/compiler.hpp"
 #include "compile/image.hpp"
 #include "compile/names.hpp"
+#include "compile/saved_text.hpp"
 #include "core/memory.hpp"
 #include "core/profile.hpp"
 #include "core/runtime.hpp"

@@ -8,12 +8,15 @@
 #include <utility>
 #include <vector>
 
+#include "support/function_ref.hpp"
+
 namespace gpushim {
 
-// Owns a file descriptor.
+// Owns a file descriptor. It never takes the place of a closed standard stream, whose writes would land in the file.
 class Descriptor {
  public:
-  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor() = default;
+  explicit Descriptor(int number);
   Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
   Descriptor& operator=(Descriptor other) noexcept {
     std::swap(number_, other.number_);
@@ -24,10 +27,11 @@ class Descriptor {
   }
 
   int get() const { return number_; }
+  void release() { number_ = -1; }  // once something else will close it
   explicit operator bool() const { return number_ >= 0; }
 
  private:
-  int number_;
+  int number_ = -1;
 };
 
 // errno in words.
@@ -35,7 +39,10 @@ std::string system_error_text();
 
 // All of a file, which is refused if it has more than `limit` bytes. `name` is for messages.
 std::string read_all(const Descriptor& file, const std::string& name, std::size_t limit);
+// A named pipe is refused if nothing opens it for writing within a few seconds.
 std::string read_file(const std::string& path, std::size_t limit);
+// The first bytes of a long file are shown to `check_start`, which may refuse it before the rest takes any memory.
+std::string read_file(const std::string& path, std::size_t limit, FunctionRef<void(std::string_view)> check_start);
 
 // Writes from the start of the file. False, with errno set, if not all of it could be written.
 bool write_all(const Descriptor& file, std::string_view contents);

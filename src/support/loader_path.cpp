@@ -23,17 +23,19 @@ constexpr std::uint32_t kWordSizeFlags = 0xff00;  // none on 32-bit x86
 
 std::optional<std::string> already_loaded(const std::string& name) {
   struct Search {
-    std::string ending;
-    std::optional<std::string> path;
-  } search{"/" + name, {}};
+    std::string_view name;
+    const char* path;  // nothing may throw while the loader's lock is held
+  } search{name, nullptr};
   const auto visit = [](dl_phdr_info* library, std::size_t /*size*/, void* data) {
     auto& state = *static_cast<Search*>(data);
     // It may have been opened by a longer name, such as libnvrtc.so.12.9.86.
     const std::string_view path = library->dlpi_name;
-    if (path.ends_with(state.ending) || path.find(state.ending + ".") != std::string_view::npos) state.path = path;
-    return state.path ? 1 : 0;
+    const std::string_view file = path.substr(path.rfind('/') + 1);
+    if (!file.starts_with(state.name) || (file != state.name && file[state.name.size()] != '.')) return 0;
+    state.path = library->dlpi_name;
+    return 1;
   };
-  dl_iterate_phdr(visit, &search);
+  if (dl_iterate_phdr(visit, &search) == 0) return std::nullopt;
   return search.path;
 }
 

@@ -72,7 +72,6 @@ std::string read_back(const Descriptor& file, const std::string& program) {
 
 Descriptor memory_file(std::string_view contents) {
   Descriptor file(memfd_create("gpushim", MFD_CLOEXEC));
-  if (file && file.get() <= STDERR_FILENO) file = Descriptor(fcntl(file.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
   if (!file) fail(GPUSHIM_ERROR_FILE, "cannot make a file in memory: ", system_error_text());
   if (!write_all(file, contents)) fail(GPUSHIM_ERROR_FILE, "cannot write a file in memory: ", system_error_text());
   return file;

@@ -10,7 +10,7 @@
 
 namespace gpushim {
 
-// A file with no name on any disk. It never takes the place of a closed standard stream.
+// A file with no name on any disk.
 Descriptor memory_file(std::string_view contents = {});
 
 struct Finished {

@@ -1,10 +1,15 @@
 #include "compile/includes.hpp"
 
+#include <sys/inotify.h>
+
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <random>
+#include <thread>
 
 #include "compile/compiler.hpp"
+#include "support/files.hpp"
 #include "support/harness.hpp"
 
 namespace gpushim {
@@ -85,6 +90,38 @@ TEST_F(Scan, SeesThroughBuiltInHeadersAndIntoTheToolkit) {
   const Includes found = scan("#include <half.h>");
   EXPECT_THAT(found.paths, UnorderedElementsAre(toolkit, own));
   EXPECT_EQ(found.unknown, "");
+}
+
+TEST_F(Scan, ReadsTheToolkitAgainOnlyOnceItChanges) {
+  setenv("GPUSHIM_CACHE_DIR", (folder_.path() + "/cache").c_str(), 1);
+  const std::string half = folder_.write("toolkit/half.h", "#include <sub/a.h>\n#define NAME \"named.h\"");
+  const std::string inner = folder_.write("toolkit/sub/a.h", "#include \"b.h\"");
+  const std::string named = folder_.write("first/named.h", "");
+  const std::string source = "#include <half.h>";
+  const Descriptor openings(inotify_init1(IN_NONBLOCK));
+  inotify_add_watch(openings.get(), half.c_str(), IN_OPEN);
+  const auto opens_it = [&] {
+    std::array<char, 4096> events{};
+    while (read(openings.get(), events.data(), events.size()) > 0) continue;
+    scan(source);
+    return read(openings.get(), events.data(), events.size()) > 0;
+  };
+  // A file that is new may be written again within the same tick of the clock.
+  const Includes first = scan(source);
+  EXPECT_TRUE(opens_it());
+  std::this_thread::sleep_for(std::chrono::milliseconds(3100));
+  EXPECT_TRUE(opens_it());
+  EXPECT_FALSE(opens_it());
+  EXPECT_EQ(scan(source).contents, first.contents);
+  EXPECT_THAT(scan(source + "\n#include NAME").paths, ElementsAre(half, inner, named));
+
+  const std::string added = folder_.write("toolkit/sub/b.h", "");
+  const std::string shadow = folder_.write("second/sub/a.h", "");
+  EXPECT_THAT(scan(source).paths, UnorderedElementsAre(half, inner, added, shadow));
+  const auto time = std::filesystem::last_write_time(inner);
+  folder_.write("toolkit/sub/a.h", "#include \"c.h\"");
+  std::filesystem::last_write_time(inner, time);
+  EXPECT_THAT(scan(source).paths, UnorderedElementsAre(half, inner, shadow));
 }
 
 // Whatever is done to the headers, a compile through the cache equals one without it.

@@ -5,6 +5,8 @@ script_env = {
   'TEST_FAKE_DRIVER': fake_drivers['current'].full_path(),
   'TEST_NVRTC_12': nvrtc_paths['12'],
   'TEST_NVRTC_13': nvrtc_paths['13'],
+  'TEST_ROCM_5': rocm_paths['5'],
+  'TEST_ROCM_6': rocm_paths['6'],
 }
 script_depends = [fake_drivers['current']]
 compilers_env = vendors == '' ? {} : {'GPUSHIM_NVRTC': nvrtc_paths['13']}
@@ -25,6 +27,7 @@ test(
     'compile-test',
     'bundle_test.cpp',
     'includes_test.cpp',
+    'limits_test.cpp',
     'version_1_test.cpp',
     cpp_args: '-DVERSION_1_BUNDLE="@0@"'.format(meson.current_source_dir() / 'version-1/kernels.bundle'),
     dependencies: [harness_dep, core_dep],
@@ -37,7 +40,7 @@ test(
 )
 
 client = executable('client', 'client.cpp', dependencies: gpushim_dep, override_options: test_options)
-foreach name : have_command ? ['cache', 'command'] : ['cache']
+foreach name : have_command ? ['cache', 'command', 'saved_files'] : ['cache']
   test(
     name,
     python,

@@ -6,6 +6,7 @@ conformance = executable(
   'launch_test.cpp',
   'module_test.cpp',
   'pool_test.cpp',
+  'saved_files_test.cpp',
   'stream_test.cpp',
   'transfer_test.cpp',
   dependencies: harness_dep,

@@ -12,6 +12,7 @@
 
 #include "compile/compiler.hpp"
 #include "compile/names.hpp"
+#include "compile/saved_text.hpp"
 #include "gpushim/gpushim.h"
 #include "support/files.hpp"
 

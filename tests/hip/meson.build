@@ -97,10 +97,9 @@ rocm_tests = executable(
 every_kernel = shared_module('every_kernel', 'every_kernel.cpp', link_args: '-Wl,--gc-sections', kwargs: fake_settings)
 
 # conda-forge's ROCm needs its own, newer C++ library, and the process can have only one.
-debian_folder = '/usr/lib' / run_command(cpp.cmd_array(), '-print-multiarch', check: false).stdout().strip()
 foreach name, rocm : {
-  '5.2': {'runtime': debian_folder / 'libamdhip64.so.5', 'preload': []},
-  '6.3': {'runtime': vendors / 'rocm-6/lib/libamdhip64.so.6', 'preload': [vendors / 'rocm-6/lib/libstdc++.so.6']},
+  '5.2': {'runtime': rocm_paths['5'], 'preload': []},
+  '6.3': {'runtime': rocm_paths['6'], 'preload': [vendors / 'rocm-6/lib/libstdc++.so.6']},
 }
   if not import('fs').exists(rocm['runtime'])
     test('rocm-' + name, skip, args: 'no ROCm @0@; tools/run test installs it'.format(name))

@@ -6,7 +6,6 @@
 #include "compile/image.hpp"
 #include "compile/names.hpp"
 #include "json.hpp"
-#include "support/files.hpp"
 
 namespace gpushim::command {
 namespace {
@@ -101,7 +100,7 @@ void print_as_text(const Bundle& bundle, std::size_t bytes) {
 }  // namespace
 
 void inspect(const std::string& path, bool as_json) {
-  const std::string bytes = read_file(path, kMaxImageBytes);
+  const std::string bytes = read_image_file(path);
   try {
     (as_json ? print_as_json : print_as_text)(Bundle(bytes), bytes.size());
   } catch (const Error& error) {

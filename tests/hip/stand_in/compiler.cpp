@@ -9,9 +9,9 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "compile/header_copies.hpp"
 #include "compile/image.hpp"
 #include "compile/kind_probe.hpp"
-#include "compile/marked_headers.hpp"
 #include "compile/names.hpp"
 #include "compile/nvrtc_library.hpp"
 #include "hip/code_object_writer.hpp"
@@ -90,13 +90,13 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram program, int count, const char**
   const std::string macros = gpushim::text("#include <", gpushim::kMacroHeader, ">");
   source.replace(source.find(macros), macros.size(), program->headers.front().second);
   std::vector<std::string> flags = nvrtc_flags({options, static_cast<std::size_t>(count)});
-  // The real one reads headers that start with a byte-order mark.
+  // The real one reads headers that NVRTC cannot.
   gpushim::Options search;
   for (const std::string& flag : flags) {
     if (flag.starts_with("-I")) search.folders.push_back(flag.substr(2));
   }
-  gpushim::RtcProgram compilation(nvrtc, source, program->name, headers, {},
-                                  gpushim::headers_without_marks(source, search));
+  const gpushim::NvrtcCopies copies(source, search);
+  gpushim::RtcProgram compilation(nvrtc, copies.source, program->name, headers, {}, copies.headers);
   for (const std::string& folder : gpushim::nvrtc_header_folders(path)) flags.push_back("-I" + folder);
   const int result = compilation.compile(flags);
   program->log = compilation.log();
