@@ -18,6 +18,7 @@
 #include "support/bytes.hpp"
 #include "support/hash.hpp"
 #include "support/log.hpp"
+#include "support/pages.hpp"
 
 namespace gpushim {
 namespace {
@@ -42,7 +43,9 @@ std::optional<std::string> read_entry(const Descriptor& file, const Digest& key)
   if (!file || fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode) || !is_private(status)) return std::nullopt;
   const auto size = static_cast<std::size_t>(status.st_size);
   if (size > 2 * kGiB - kMiB) return std::nullopt;  // one read gives no more
-  std::string bytes(size, '\0');
+  std::string bytes;
+  reserve_pages(bytes, size);
+  bytes.resize(size);
   if (TEMP_FAILURE_RETRY(pread(file.get(), bytes.data(), size, 0)) != status.st_size) return std::nullopt;
   auto value = unseal(std::move(bytes), key);
   if (value && std::time(nullptr) - status.st_mtime > kTouchSeconds) futimens(file.get(), nullptr);

@@ -62,7 +62,7 @@ template <int, class gpushim_T, gpushim_T&> struct gpushim_named {
 
 void add_expressions(const Options& options, std::vector<std::string_view> symbols, Program& program) {
   std::ranges::sort(symbols);
-  const auto key_of_symbol = [](const std::string& symbol) { return name_key(demangled(symbol)); };
+  const auto key_of_symbol = [](const std::string& symbol) { return name_key(readable_symbol(symbol)); };
   name_kernels(program, options, key_of_symbol, [&](std::size_t i) {
     const std::string prefix = text("_ZN13gpushim_namedILi", i, "E");
     const auto probe = std::ranges::lower_bound(symbols, prefix);

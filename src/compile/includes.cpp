@@ -133,6 +133,7 @@ class Scanner {
       return;
     }
     const std::string_view name = operand.name;
+    if (!from_user && !operand.quoted && searched_.contains(name)) return;
     const Wanted wanted{name, includer.depth + 1, operand.use == Operand::data};
     const Text::Origin same_origin = from_user ? Text::user : Text::toolkit;
     if (name.starts_with('/')) return try_file(std::string(name), wanted, same_origin);

@@ -19,19 +19,38 @@ std::vector<std::size_t> outermost(std::string_view text, char mark) {
   int depth = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == mark && depth == 0) places.push_back(i);
-    if (std::string_view("(<[{").find(text[i]) != std::string_view::npos) ++depth;
-    if (std::string_view(")>]}").find(text[i]) != std::string_view::npos) --depth;
+    if (text[i] == '(' || text[i] == '<' || text[i] == '[' || text[i] == '{') ++depth;
+    if (text[i] == ')' || text[i] == '>' || text[i] == ']' || text[i] == '}') --depth;
   }
   return places;
 }
 
-struct Demangled {
-  std::string name;
-  std::string parameters;  // with their parentheses; empty for a variable
-};
+std::uint8_t kinds_of(std::string type) {
+  constexpr std::array kIntegers{"bool", "char",        "signedchar", "unsignedchar", "short",    "unsignedshort",
+                                 "int",  "unsignedint", "long",       "unsignedlong", "longlong", "unsignedlonglong"};
+  type = name_key(type);
+  for (const std::string_view qualifier : {"restrict", "volatile", "const"}) {
+    if (type.ends_with(qualifier)) type.erase(type.size() - qualifier.size());
+  }
+  if (type.ends_with('*')) return kPointer;
+  if (type == "float" || type == "double") return kFloat;
+  return std::ranges::find(kIntegers, type) != kIntegers.end() ? kInteger : kAnyKind;
+}
+
+}  // namespace
+
+std::string readable_symbol(const std::string& symbol) {
+  if (!symbol.starts_with("_Z") || symbol.size() > kLongestMangled) return symbol;
+  constexpr int kNoMemory = -1;
+  int status = 0;
+  const std::unique_ptr<char, void (*)(void*)> whole(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, &status),
+                                                     std::free);
+  if (status == kNoMemory) throw std::bad_alloc();
+  return whole ? whole.get() : symbol;
+}
 
 Demangled demangle(const std::string& symbol) {
-  std::string name = demangled(symbol);
+  std::string name = readable_symbol(symbol);
   if (name == symbol) return {symbol, ""};
   // Namespaces that the source does not have: unnamed ones, and the one that NVIDIA puts static variables in.
   for (const char* hidden : {"(anonymous namespace)", "_INTERNAL_"}) {
@@ -49,30 +68,6 @@ Demangled demangle(const std::string& symbol) {
   return {name, parameters};
 }
 
-std::uint8_t kinds_of(std::string type) {
-  constexpr std::array kIntegers{"bool", "char",        "signedchar", "unsignedchar", "short",    "unsignedshort",
-                                 "int",  "unsignedint", "long",       "unsignedlong", "longlong", "unsignedlonglong"};
-  type = name_key(type);
-  for (const std::string_view qualifier : {"restrict", "volatile", "const"}) {
-    if (type.ends_with(qualifier)) type.erase(type.size() - qualifier.size());
-  }
-  if (type.ends_with('*')) return kPointer;
-  if (type == "float" || type == "double") return kFloat;
-  return std::ranges::find(kIntegers, type) != kIntegers.end() ? kInteger : kAnyKind;
-}
-
-}  // namespace
-
-std::string demangled(const std::string& symbol) {
-  if (!symbol.starts_with("_Z") || symbol.size() > kLongestMangled) return symbol;
-  constexpr int kNoMemory = -1;
-  int status = 0;
-  const std::unique_ptr<char, void (*)(void*)> whole(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, &status),
-                                                     std::free);
-  if (status == kNoMemory) throw std::bad_alloc();
-  return whole ? whole.get() : symbol;
-}
-
 std::string source_name(const std::string& symbol) { return demangle(symbol).name; }
 
 std::string signature(const std::string& symbol) {
@@ -81,7 +76,7 @@ std::string signature(const std::string& symbol) {
 }
 
 std::string last_template_argument(const std::string& symbol) {
-  const std::string name = demangled(symbol);
+  const std::string name = readable_symbol(symbol);
   const std::size_t open = name.find('<');
   const std::size_t close = name.rfind(">::");
   if (close == std::string::npos || close < open) return "";

@@ -9,7 +9,13 @@
 namespace gpushim {
 
 // All that the demangler makes of it; the symbol itself if that is nothing.
-std::string demangled(const std::string& symbol);
+std::string readable_symbol(const std::string& symbol);
+
+struct Demangled {
+  std::string name;        // with no return type, and no namespace that the source does not have
+  std::string parameters;  // with their parentheses; empty for a variable
+};
+Demangled demangle(const std::string& symbol);
 
 // "ns::scale<float>" and "ns::scale<float>(int, float*)". An unmangled symbol stays as it is.
 std::string source_name(const std::string& symbol);

@@ -14,7 +14,7 @@ enum class HandleType : std::uint8_t { stream = 1, event, module, kernel, buffer
 namespace handles {
 
 inline constexpr unsigned kIndexBits = 24;
-inline constexpr unsigned kChunkBits = 12;
+inline constexpr unsigned kChunkBits = 9;
 inline constexpr std::uintptr_t kIndexMask = (1U << kIndexBits) - 1;
 inline constexpr std::uintptr_t kChunkMask = (1U << kChunkBits) - 1;
 

@@ -76,20 +76,27 @@ Module::~Module() {
 
 std::size_t Module::find_kernel(const std::string& name) {
   const std::vector<KernelInfo>& kernels = code_->program().kernels;
-  if (kernels_by_name_.empty()) {
-    decltype(kernels_by_name_) by_name;
+  const std::string key = name_key(name);
+  // These name one kernel, whatever else has the same source name, and need no demangling.
+  if (kernels_by_symbol_.empty()) {
+    Index index;
     for (std::size_t i = 0; i < kernels.size(); ++i) {
-      by_name[name_key(source_name(kernels[i].symbol))].push_back(i);
-      by_name[name_key(signature(kernels[i].symbol))] = {i};
+      index[kernels[i].symbol] = {i};
+      for (const std::string& expression : kernels[i].expressions) index[name_key(expression)] = {i};
     }
-    // These name one kernel, whatever else has the same source name.
-    for (std::size_t i = 0; i < kernels.size(); ++i) {
-      by_name[kernels[i].symbol] = {i};
-      for (const std::string& expression : kernels[i].expressions) by_name[name_key(expression)] = {i};
-    }
-    kernels_by_name_ = std::move(by_name);
+    kernels_by_symbol_ = std::move(index);
   }
-  const auto found = kernels_by_name_.find(name_key(name));
+  if (const auto exact = kernels_by_symbol_.find(key); exact != kernels_by_symbol_.end()) return exact->second.front();
+  if (kernels_by_name_.empty()) {
+    Index index;
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+      const Demangled parts = demangle(kernels[i].symbol);
+      index[name_key(parts.name)].push_back(i);
+      index[name_key(parts.name + parts.parameters)] = {i};
+    }
+    kernels_by_name_ = std::move(index);
+  }
+  const auto found = kernels_by_name_.find(key);
   std::vector<std::string> names;
   if (found != kernels_by_name_.end()) {
     if (found->second.size() == 1) return found->second.front();
@@ -115,10 +122,14 @@ gpushim_kernel Module::kernel(const std::string& name) {
 
 std::span<std::byte> Module::global(const std::string& name) {
   const std::vector<std::string>& symbols = code_->program().globals;
-  const auto named = [key = name_key(name)](const std::string& symbol) { return name_key(source_name(symbol)) == key; };
-  const auto symbol = std::ranges::find_if(symbols, named);
   const std::scoped_lock lock(mutex_);
-  const auto memory = code_->global(symbol != symbols.end() ? *symbol : name);
+  if (variables_by_name_.empty()) {
+    Index index;
+    for (std::size_t i = 0; i < symbols.size(); ++i) index[name_key(source_name(symbols[i]))].push_back(i);
+    variables_by_name_ = std::move(index);
+  }
+  const auto found = variables_by_name_.find(name_key(name));
+  const auto memory = code_->global(found != variables_by_name_.end() ? symbols[found->second.front()] : name);
   if (!memory) {
     std::vector<std::string> names(symbols.size());
     std::ranges::transform(symbols, names.begin(), source_name);

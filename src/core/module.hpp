@@ -39,7 +39,11 @@ class Module {
 
   LongMutex mutex_;
   std::vector<Found> kernels_;  // by their place in the program
-  std::unordered_map<std::string, std::vector<std::size_t>> kernels_by_name_;
+  // Places in the program, each made at first need.
+  using Index = std::unordered_map<std::string, std::vector<std::size_t>>;
+  Index kernels_by_symbol_;
+  Index kernels_by_name_;
+  Index variables_by_name_;
   std::vector<void*> variables_;  // those in the registry
 };
 

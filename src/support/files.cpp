@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "support/bytes.hpp"
+#include "support/pages.hpp"
 
 namespace gpushim {
 namespace {
@@ -30,6 +31,7 @@ bool wait_for_input(const Descriptor& file, int milliseconds) {
 // Appends to `bytes` until it has `size`. False if the file ends first.
 bool read_up_to(const Descriptor& file, const std::string& name, std::string& bytes, std::size_t size) {
   std::size_t done = bytes.size();
+  reserve_pages(bytes, size);
   bytes.resize(size);
   while (done < size) {
     const ssize_t got = TEMP_FAILURE_RETRY(read(file.get(), &bytes[done], size - done));

@@ -6,10 +6,8 @@
 #include <cstring>
 
 #include "support/files.hpp"
+#include "support/hash_avx2.hpp"
 #include "support/text.hpp"
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 // The linker's name for the start of this ELF file in memory.
 extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start[];
@@ -20,11 +18,18 @@ namespace {
 // Linkers put the build id just after the program headers.
 constexpr std::size_t kHeadBytes = 2048;
 
+XXH128_hash_t hash(std::string_view data) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2")) return hash_with_avx2(data.data(), data.size());
+#endif
+  return XXH3_128bits(data.data(), data.size());
+}
+
 }  // namespace
 
 Digest::Digest(std::string_view data) {
   XXH128_canonical_t canonical;
-  XXH128_canonicalFromHash(&canonical, XXH3_128bits(data.data(), data.size()));
+  XXH128_canonicalFromHash(&canonical, hash(data));
   std::memcpy(bytes_.data(), canonical.digest, kBytes);
 }
 

@@ -1,5 +1,15 @@
 system_deps = [dependency('threads'), dependency('dl')]
 
+xxhash_dep = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
+hash_avx2_lib = static_library(
+  'hash_avx2',
+  'hash_avx2.cpp',
+  cpp_args: host_machine.cpu_family() == 'x86_64' ? '-mavx2' : [],
+  dependencies: xxhash_dep,
+  gnu_symbol_visibility: 'inlineshidden',
+  include_directories: private_includes,
+)
+
 support_lib = static_library(
   'support',
   'cgroup.cpp',
@@ -11,6 +21,7 @@ support_lib = static_library(
   'loader_path.cpp',
   'log.cpp',
   'mutex.cpp',
+  'pages.cpp',
   'process.cpp',
   'program.cpp',
   'rocm.cpp',
@@ -18,9 +29,10 @@ support_lib = static_library(
   'text.cpp',
   'workers.cpp',
   cpp_args: private_args,
-  dependencies: [system_deps, dependency('libxxhash').partial_dependency(compile_args: true, includes: true)],
+  dependencies: [system_deps, xxhash_dep],
   gnu_symbol_visibility: 'inlineshidden',
   include_directories: private_includes,
+  objects: hash_avx2_lib.extract_all_objects(recursive: false),
 )
 support_dep = declare_dependency(
   link_with: support_lib,

@@ -1,6 +1,7 @@
 #include "support/program.hpp"
 
 #include "support/bytes.hpp"
+#include "support/pages.hpp"
 
 namespace gpushim {
 namespace {
@@ -50,7 +51,9 @@ Program decode_program(std::string_view bytes) {
     }
   }
   program.globals = take_strings(in);
-  program.image = in.take_string();
+  const std::string_view image = in.take_string();
+  reserve_pages(program.image, image.size());
+  program.image = image;
   if (!in.done()) fail(GPUSHIM_ERROR_INVALID_IMAGE, "the compiled program is damaged: it has bytes after its end");
   return program;
 }

@@ -13,7 +13,7 @@ endif
 sanitizers = ['-fsanitize=address,undefined,fuzzer', '-fno-sanitize-recover=all']
 fuzz_settings = {
   'cpp_args': [private_args, sanitizers, '-D_GLIBCXX_ASSERTIONS', '-gline-tables-only'],
-  'dependencies': [dependency('libxxhash').partial_dependency(compile_args: true, includes: true), msgpack_dep],
+  'dependencies': [xxhash_dep, msgpack_dep],
   'include_directories': private_includes,
   'override_options': ['optimization=1'],
 }
@@ -35,10 +35,11 @@ fuzzed = files(
   '../../src/compile/targets.cpp',
   '../../src/support/files.cpp',
   '../../src/support/hash.cpp',
+  '../../src/support/pages.cpp',
   '../../src/support/program.cpp',
   '../../src/support/text.cpp',
 )
-fuzzed_lib = static_library('fuzzed', fuzzed, 'libfuzzer.cpp', kwargs: fuzz_settings)
+fuzzed_lib = static_library('fuzzed', fuzzed, 'libfuzzer.cpp', link_with: hash_avx2_lib, kwargs: fuzz_settings)
 fuzzers = []
 foreach name : fuzz_targets
   fuzzers += executable(name, name + '.cpp', link_args: sanitizers, link_with: fuzzed_lib, kwargs: fuzz_settings)
