@@ -223,7 +223,8 @@ class WithNvrtc(CacheCase):
         for env in ({"GPUSHIM_CACHE_DIR": "k.cu/cache"}, {"GPUSHIM_CACHE_SIZE": 0}, nowhere):
             self.assertTrue(self.compiles(**env))
         self.assertFalse(self.cache.exists())
-        self.assertTrue(compiled(self.call("sh", "-c", 'ulimit -f 1; exec "$0" k.cu', CLIENT)))
+        # A coverage build would pass the limit itself when it writes its counts.
+        self.assertTrue(compiled(self.call("sh", "-c", 'ulimit -f 1; exec "$0" k.cu', CLIENT, GCOV_PREFIX="/dev/null")))
 
     def test_a_full_or_read_only_disk_costs_only_time(self):
         self.cache.mkdir()
