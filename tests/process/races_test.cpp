@@ -167,11 +167,13 @@ TEST_F(Races, OfThreadsThatReleaseOneThingOneSucceeds) {
 }
 
 TEST_F(Races, TheProcessMayExitWhileThreadsWork) {
-  for (int round = 0; round < 5; ++round) {
+  for (int round = 0; round < 5 && !HasFailure(); ++round) {
     in_child({{"GPUSHIM_THREADS", "4"}}, [] {
+      if (void* fake = nullptr; on_gpu() && gpushim_backend_symbol("fake_fail", &fake) != GPUSHIM_OK) {
+        skip("NVIDIA's driver can crash as it shuts down under a thread that is calling it, with or without gpushim");
+      }
       static const auto* const source = new std::string(common_kernels());
       static std::atomic<unsigned> rounds = 0;
-      // Once the driver has shut down, calls may fail.
       const auto work = [] {
         for (;; ++rounds) {
           gpushim_module module = nullptr;
@@ -190,6 +192,13 @@ TEST_F(Races, TheProcessMayExitWhileThreadsWork) {
       while (rounds < 20) std::this_thread::sleep_for(1ms);
     });
   }
+}
+
+TEST_F(Races, AForkBeforeTheFirstUseLeavesBothProcessesTheDevice) {
+  in_child({}, [] {
+    in_child({}, [] { compute(); });
+    compute();
+  });
 }
 
 class Forks : public Races {
@@ -212,13 +221,6 @@ class Forks : public Races {
     });
   }
 };
-
-TEST_F(Forks, BeforeTheFirstUseLeaveBothProcessesTheDevice) {
-  in_child({}, [] {
-    in_child({}, [] { compute(); });
-    compute();
-  });
-}
 
 TEST_F(Forks, InTheMiddleOfTheFirstUseLeaveTheChildTheHost) {
   for (int round = 0; round < 60 && !HasFailure(); ++round) {
