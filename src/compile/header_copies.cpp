@@ -30,9 +30,7 @@ bool is_directive(std::string_view before_name) {
 class Copier {
  public:
   Copier(const Options& options, std::map<std::string, std::string>& copies)
-      : folders_(options.folders), copies_(copies) {
-    folders_.push_back(folder_of(options.file_name()));
-  }
+      : folders_(options.folders), source_folder_(folder_of(options.file_name())), copies_(copies) {}
 
   std::string rewritten(std::string_view code, const File& includer) {
     std::map<std::size_t, Operand> by_place;
@@ -79,6 +77,8 @@ class Copier {
     for (std::size_t i = next ? includer.next_folder : 0; file == nullptr && i < folders_.size(); ++i) {
       file = file_at(text(folders_[i], "/", operand.name), i + 1);
     }
+    // NVRTC, like hiprtc, looks in the source's folder too.
+    if (file == nullptr && operand.quoted && !next) file = file_at(text(source_folder_, "/", operand.name), 0);
     return file;
   }
 
@@ -93,7 +93,8 @@ class Copier {
     return file = &files_.emplace_back(File{path, next_folder, text(folder, "gpushim-header-", files_.size())});
   }
 
-  std::vector<std::string> folders_;
+  const std::vector<std::string>& folders_;
+  std::string source_folder_;
   std::map<std::string, std::string>& copies_;
   std::deque<File> files_;
   std::map<std::pair<dev_t, ino_t>, const File*> by_identity_;

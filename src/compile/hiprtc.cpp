@@ -87,6 +87,21 @@ class HiprtcCompiler final : public Compiler {
     return identity;
   }
 
+  // Unlike the other compilers, it also searches the folders of a C compiler.
+  std::vector<std::string> header_folders() override {
+    std::vector<std::string> folders;
+    for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
+      const auto list = environment(name);
+      for (std::size_t from = 0; list && from <= list->size();) {
+        const std::size_t end = std::min(list->find(':', from), list->size());
+        folders.push_back(end == from ? "." : list->substr(from, end - from));
+        from = end + 1;
+      }
+    }
+    folders.insert(folders.end(), {"/usr/local/include", "/usr/include"});
+    return folders;
+  }
+
   Compiled compile(const std::string& source, const Options& options) override {
     const Hiprtc& hiprtc = library();
     const KindProbe probe(source);

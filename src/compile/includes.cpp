@@ -31,7 +31,7 @@ struct Text {
 class Scanner {
  public:
   Scanner(const Options& options, FunctionRef<std::vector<std::string>()> compiler_folders)
-      : ask_for_compiler_folders_(compiler_folders) {
+      : options_(options), ask_for_compiler_folders_(compiler_folders) {
     FlagFiles flags = read_flags(options);
     if (!flags.unknown.empty()) give_up(text("the flag ", flags.unknown, " may name a file"));
     folders_ = std::move(flags.folders);
@@ -139,18 +139,37 @@ class Scanner {
     if (name.starts_with('/')) return try_file(std::string(name), wanted, same_origin);
     const EmbeddedFile* const stand_in = built_in(name);
     if (from_user || (operand.quoted && stand_in == nullptr)) {
-      const std::size_t before = found_.paths.size();
       try_in(folder_of(includer.name), wanted, same_origin);
-      // NVRTC would take the built-in header of that name for the one beside the includer.
-      if (from_user && operand.quoted && found_.paths.size() > before && stand_in != nullptr) {
-        found_.repair = std::max(found_.repair, Repair::for_nvrtc);
-      }
+    }
+    if (from_user && operand.quoted && stand_in != nullptr && hides_neighbour(name, includer)) {
+      found_.repair = std::max(found_.repair, Repair::for_nvrtc);
     }
     if (!searched_.insert(name).second) return;
-    for (const std::string& folder : folders_) try_in(folder, wanted, Text::user);
+    for (const std::string& folder : folders_) try_in(folder, wanted, origin_in(folder));
     if (stand_in != nullptr) return add({std::string(name), std::string(stand_in->contents), Text::built_in});
+    for (const std::string& folder : compiler_folders()) try_in(folder, wanted, Text::toolkit);
+  }
+
+  const std::vector<std::string>& compiler_folders() {
     if (!compiler_folders_) compiler_folders_ = ask_for_compiler_folders_();
-    for (const std::string& folder : *compiler_folders_) try_in(folder, wanted, Text::toolkit);
+    return *compiler_folders_;
+  }
+
+  // People give -I for the CUDA toolkit out of habit, and its headers are the compiler's all the same.
+  Text::Origin origin_in(const std::string& folder) {
+    const auto [place, is_new] = origins_.try_emplace(folder, Text::user);
+    const auto is_it = [&](const std::string& other) { return real_path(other) == real_path(folder); };
+    if (is_new && (exists(folder + "/cuda_fp16.h") || exists(folder + "/cuda/std")) &&
+        std::ranges::any_of(compiler_folders(), is_it)) {
+      place->second = Text::toolkit;
+    }
+    return place->second;
+  }
+
+  // NVRTC takes a built-in header for the one beside the includer, unless a folder of -I has that name too.
+  bool hides_neighbour(std::string_view name, const Text& includer) const {
+    const auto has_it = [&](const std::string& folder) { return exists(text(folder, "/", name)); };
+    return has_it(folder_of(includer.name)) && std::ranges::none_of(options_.folders, has_it);
   }
 
   const EmbeddedFile* built_in(std::string_view name) {
@@ -228,9 +247,11 @@ class Scanner {
     bytes_ += bytes;
   }
 
+  const Options& options_;
   FunctionRef<std::vector<std::string>()> ask_for_compiler_folders_;
   std::vector<std::string> folders_;
   std::optional<std::vector<std::string>> compiler_folders_;
+  std::map<std::string_view, Text::Origin> origins_;  // by folder
   std::vector<EmbeddedFile> built_in_;
   std::optional<ToolkitNotes> notes_;
 

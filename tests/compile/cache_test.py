@@ -183,7 +183,9 @@ class WithNvrtc(CacheCase):
 
     def test_the_toolkits_headers_do_not_stop_caching(self):
         self.write("k.cu", "#include <cuda_fp16.h>\n#include <cuda/std/type_traits>\n" + KERNEL)
-        self.assertEqual([self.compiles("-DVALUE=1") for _ in range(2)], [True, False])
+        toolkit = tap.need("TEST_NVRTC_13").parent.parent / "include"
+        for options in ([], [f"-I{toolkit}", f"-I{toolkit}/cccl"]):
+            self.assertEqual([self.compiles("-DVALUE=1", *options) for _ in range(2)], [True, False], options)
 
     def test_damaged_entries_are_rebuilt(self):
         other = self.add("-DVALUE=1").read_bytes()

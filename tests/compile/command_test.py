@@ -163,6 +163,13 @@ class Pack(CommandCase):
             self.assertIn("is an input", self.pack("--target=sm_80", *options, output=output, status=1).stderr)
         self.assertEqual((self.folder / "k.h").read_text(), KERNEL)
 
+    def test_an_output_that_is_a_link_stays_one(self):
+        self.with_nvrtc()
+        (self.folder / "link").symlink_to("k.bundle")
+        for target in ("sm_80", "sm_90"):  # to no file, and then to one
+            self.pack("--target", target, output="link")
+            self.assertEqual(((self.folder / "link").is_symlink(), list(self.entries())), (True, [target]))
+
     def test_a_long_build_shows_progress(self):
         slow = self.write("slow", f'#!/bin/sh\nsleep 0.6\nexec "{tap.need("GPUSHIM_HOSTC")}" "$@"\n')
         slow.chmod(0o755)

@@ -124,6 +124,23 @@ TEST_F(Scan, ReadsTheToolkitAgainOnlyOnceItChanges) {
   EXPECT_THAT(scan(source).paths, UnorderedElementsAre(half, inner, shadow));
 }
 
+TEST_F(Scan, KnowsThatHiprtcSearchesCpath) {
+  setenv("GPUSHIM_CACHE_DIR", (folder_.path() + "/cache").c_str(), 1);
+  setenv("CPATH", ("/absent:" + folder_.path() + "/module").c_str(), 1);
+  for (const std::string name : {"before", "after"}) {
+    folder_.write("module/a.h", "__device__ int " + name + ";");
+    try {
+      EXPECT_THAT(
+          compile("#include <a.h>\n__global__ void k() {}", {}, {GPUSHIM_BACKEND_HIP, "gfx90a"}).program.globals,
+          testing::Contains(name));
+    } catch (const Error& error) {
+      if (error.status() != GPUSHIM_ERROR_LIBRARY_MISSING) throw;
+      GTEST_SKIP() << error.what();
+    }
+  }
+  unsetenv("CPATH");
+}
+
 // Whatever is done to the headers, a compile through the cache equals one without it.
 class Edits : public Scan, public testing::WithParamInterface<const char*> {};
 

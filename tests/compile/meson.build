@@ -51,3 +51,13 @@ foreach name : have_command ? ['cache', 'command', 'saved_files'] : ['cache']
     timeout: 600,
   )
 endforeach
+if have_command
+  benchmark(
+    'scaling',
+    python,
+    args: files('scaling.py'),
+    depends: [script_depends, client],
+    env: script_env + {'TEST_CLIENT': client.full_path()},
+    timeout: 600,
+  )
+endif

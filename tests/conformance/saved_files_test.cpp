@@ -106,8 +106,9 @@ TEST_P(SavedFiles, MarkedHeadersAreFoundAsPlainOnesAre) {
 
 TEST_P(SavedFiles, AHeaderBesideTheSourceMayHaveAStandardName) {
   const TempDir folder;
-  folder.write("string.h", "#define OWN 7\n");
-  EXPECT_EQ(result_of_file(folder.write("k.cu", "#include \"string.h\"" + giving("OWN"))), 7);
+  folder.write("float.h", "#define OWN 7\n");
+  const std::string source = "#include <float.h>\n#include \"float.h\"" + giving("OWN + FLT_RADIX");
+  EXPECT_EQ(result_of_file(folder.write("k.cu", source)), 9);
 }
 
 TEST_P(SavedFiles, PathsMayHaveAnyLetters) {

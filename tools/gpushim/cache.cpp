@@ -15,15 +15,18 @@ std::string describe_usage(const CacheFolder::Usage& usage) {
 
 }  // namespace
 
-std::string describe_cache(const CacheFolder& folder) {
-  return text("cache: ", folder.path().empty() ? "none" : folder.path(), "\n  ", describe_usage(folder.usage()),
-              " of at most ", readable_bytes(folder.limit()), "\n",
+std::string describe_cache(const CacheFolder& folder, const CacheFolder::Usage& usage) {
+  return text("cache: ", folder.path().empty() ? "none" : folder.path(), "\n  ", describe_usage(usage), " of at most ",
+              readable_bytes(folder.limit()), "\n",
               folder.problem().empty() ? "" : text("  not in use: ", folder.problem(), "\n"));
 }
 
 void leave_cache_alone() { setenv("GPUSHIM_CACHE_SIZE", "0", 1); }
 
-void show_cache() { std::cout << describe_cache(CacheFolder(CacheFolder::Missing::leave)); }
+void show_cache() {
+  const CacheFolder folder(CacheFolder::Missing::leave);
+  std::cout << describe_cache(folder, folder.usage());
+}
 
 void clear_cache() {
   const CacheFolder folder(CacheFolder::Missing::leave);

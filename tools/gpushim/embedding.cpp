@@ -1,10 +1,10 @@
 #include "embedding.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 #include <functional>
 
+#include "compile/letters.hpp"
 #include "support/error.hpp"
 
 namespace gpushim::command {
@@ -12,9 +12,6 @@ namespace {
 
 // Fortran allows 63 characters, and "_bytes" is added.
 constexpr std::size_t kLongestSymbol = 57;
-
-bool in_name(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
-bool starts_with_letter(const std::string& name) { return std::isalpha(static_cast<unsigned char>(name[0])) != 0; }
 
 std::string fill_in(std::string_view pattern, const std::string& symbol) {
   std::string out;
@@ -84,10 +81,10 @@ std::string choose_symbol(const std::string& asked, const std::string& output) {
   std::string symbol = asked;
   if (asked.empty()) {
     symbol = std::filesystem::path(output).stem();
-    std::ranges::replace_if(symbol, std::not_fn(in_name), '_');
-    symbol = text(starts_with_letter(symbol) ? "" : "k", symbol, symbol.ends_with("_bundle") ? "" : "_bundle");
+    std::ranges::replace_if(symbol, std::not_fn(in_identifier), '_');
+    symbol = text(is_alphabetic(symbol[0]) ? "" : "k", symbol, symbol.ends_with("_bundle") ? "" : "_bundle");
   }
-  if (!starts_with_letter(symbol) || !std::ranges::all_of(symbol, in_name) || symbol.size() > kLongestSymbol) {
+  if (!is_alphabetic(symbol[0]) || !std::ranges::all_of(symbol, in_identifier) || symbol.size() > kLongestSymbol) {
     fail(GPUSHIM_ERROR_INVALID_VALUE, "'", symbol, "' cannot name the bundle in a program; give --symbol a letter ",
          "followed by letters, digits and underscores, ", kLongestSymbol, " at most");
   }

@@ -111,7 +111,7 @@ void add_compilers(Report& report, const std::vector<Target>& gpus) {
 void add_cache(Report& report) {
   const CacheFolder folder(CacheFolder::Missing::leave);
   const CacheFolder::Usage usage = folder.usage();
-  report.lines += "\n" + describe_cache(folder);
+  report.lines += "\n" + describe_cache(folder, usage);
   report.json["cache"] = {{"path", folder.path()},
                           {"entries", usage.entries},
                           {"bytes", usage.bytes},

@@ -8,13 +8,21 @@ if not have_command
   subdir_done()
 endif
 
+# Optimising the argument parser's templates would only slow the build.
+arguments_lib = static_library(
+  'arguments',
+  'main.cpp',
+  cpp_args: private_args,
+  dependencies: command_deps,
+  override_options: ['optimization=0'],
+)
+
 gpushim_command = executable(
   'gpushim',
   'cache.cpp',
   'embedding.cpp',
   'info.cpp',
   'inspect.cpp',
-  'main.cpp',
   'output.cpp',
   'pack.cpp',
   cpp_args: private_args,
@@ -23,8 +31,8 @@ gpushim_command = executable(
   # So that a project which packs with this command builds the host compiler first.
   link_depends: is_disabler(hostc) ? [] : [hostc],
   link_args: '-Wl,--gc-sections',
-  # All the work is in the core; optimising the parser's and JSON's templates would only slow the build.
-  override_options: ['optimization=0'],
+  objects: arguments_lib.extract_all_objects(recursive: false),
+  override_options: ['optimization=1'],
 )
 install_man('gpushim.1')
 meson.override_find_program('gpushim', gpushim_command)

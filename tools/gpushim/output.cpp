@@ -43,8 +43,9 @@ OutputFile::OutputFile(const std::string& path) : name_(path) {
   std::error_code ignored;
   const fs::file_status status = fs::status(path, ignored);
   if (fs::is_directory(status)) refuse(name_, "it is a folder");
-  in_place_ = fs::is_other(status);
-  path_ = fs::is_regular_file(status) ? fs::canonical(path).string() : path;
+  const fs::path target = fs::canonical(path, ignored);
+  in_place_ = fs::is_other(status) || (target.empty() && fs::is_symlink(path, ignored));
+  path_ = in_place_ || target.empty() ? path : target.string();
   if (!in_place_ && access(folder_of(path_).c_str(), W_OK) != 0) refuse(name_, system_error_text());
 }
 

@@ -17,7 +17,7 @@ class OutputFile {
  private:
   std::string name_;
   std::string path_;  // with links followed
-  bool in_place_;     // a device or a pipe, which cannot be replaced
+  bool in_place_;     // a device, a pipe or a link to no named file, which must not be replaced
 };
 
 // "target: input...", as Make, Ninja and CMake read it.

@@ -13,6 +13,7 @@
 #include "compile/compiler.hpp"
 #include "compile/image.hpp"
 #include "compile/includes.hpp"
+#include "compile/saved_text.hpp"
 #include "compile/targets.hpp"
 #include "embedding.hpp"
 #include "output.hpp"
@@ -45,6 +46,8 @@ struct Job {
   Target target;
   std::unique_ptr<Compiler> compiler;
 };
+
+bool is_for_host(const Job& job) { return job.target.backend == GPUSHIM_BACKEND_HOST; }
 
 class Plan {
  public:
@@ -116,6 +119,13 @@ class Builder {
       : request_(request), source_(source), options_(options), jobs_(jobs), parts_(jobs.size()) {}
 
   std::vector<BundlePart> run() {
+    // Asking the host compiler for its version starts it, which takes a third as long as a small compile.
+    if (const auto host = std::ranges::find_if(jobs_, is_for_host); host != jobs_.end()) {
+      host_origin_ = std::async(std::launch::async, [this, host] {
+        const std::string blocks = join(request_.blocks, " and ");
+        return text(host->compiler->description(), blocks.empty() ? "" : ", with blocks of ", blocks);
+      });
+    }
     const std::size_t threads =
         std::min<std::size_t>(request_.jobs != 0 ? request_.jobs : thread_count(), jobs_.size());
     std::vector<std::future<void>> workers(threads);
@@ -145,10 +155,7 @@ class Builder {
 
   BundlePart build(const Job& job) {
     Compiled compiled = job.compiler->compile(source_, options_);
-    std::string origin = job.compiler->description();
-    if (job.target.backend == GPUSHIM_BACKEND_HOST && !request_.blocks.empty()) {
-      origin += ", with blocks of " + join(request_.blocks, " and ");
-    }
+    std::string origin = is_for_host(job) ? host_origin_.get() : job.compiler->description();
     const std::scoped_lock lock(mutex_);
     ++done_;
     if (long_build_) std::cerr << text("[", done_, "/", jobs_.size(), "] ", job.target.architecture, "\n");
@@ -161,6 +168,7 @@ class Builder {
   const Options& options_;
   const std::vector<Job>& jobs_;
   std::vector<BundlePart> parts_;
+  std::shared_future<std::string> host_origin_;
   std::atomic<std::size_t> next_ = 0;
 
   std::mutex mutex_;  // for the rest, and for standard error
