@@ -12,3 +12,4 @@
 #include "cpp/memory.hpp"
 #include "cpp/module.hpp"
 #include "cpp/stream.hpp"
+#include "cpp/strided.hpp"

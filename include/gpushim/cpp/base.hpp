@@ -39,6 +39,14 @@ inline void check(gpushim_status status) {
   if (status != GPUSHIM_OK) detail::throw_last(status);
 }
 
+inline const char* version() noexcept { return gpushim_version(); }
+inline const char* status_name(gpushim_status status) noexcept { return gpushim_status_name(status); }
+
+// Sends messages up to `level` to the callback, or to stderr if there is none.
+inline void log_set(gpushim_log_level level, gpushim_log_callback callback = nullptr, void* user = nullptr) {
+  check(gpushim_log_set(level, callback, user));
+}
+
 namespace detail {
 
 // Calls a function whose last parameter takes its result.

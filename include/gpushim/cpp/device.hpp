@@ -11,6 +11,23 @@ inline bool gpu_available() noexcept { return gpushim_gpu_available() != 0; }
 inline gpushim_backend backend_in_use() { return detail::get<gpushim_backend>(gpushim_backend_get); }
 inline int device_count() { return detail::get<int>(gpushim_device_count); }
 
+// GPUSHIM_OK for the back end in use, and for another why it was passed over. The words last as long as the process.
+struct BackendStatus {
+  gpushim_status status;
+  const char* reason;
+};
+inline BackendStatus backend_status(gpushim_backend backend) noexcept {
+  BackendStatus found{};
+  found.status = gpushim_backend_status(backend, &found.reason);
+  return found;
+}
+
+// A function of the driver, by its exact name: backend_symbol<int(int*)>("cuDriverGetVersion").
+template <class Signature>
+Signature* backend_symbol(const char* name) {
+  return reinterpret_cast<Signature*>(detail::get<void*>(gpushim_backend_symbol, name));
+}
+
 // Waits for all work on this thread's device.
 inline void device_sync() { check(gpushim_device_sync()); }
 

@@ -11,11 +11,26 @@ inline namespace v1 {
 template <class T>
 class FieldPool;
 
+namespace detail {
+
+// The stream may have been destroyed with work still on it.
+inline void wait_for(gpushim_stream stream) noexcept {
+  if (gpushim_stream_sync(stream) != GPUSHIM_OK) gpushim_device_sync();
+}
+
+}  // namespace detail
+
 // A block on loan, which must not outlive its pool. The span is the whole block.
 template <class T>
 class Field : public detail::OwnedSpan<T, gpushim_field, gpushim_field_release> {
  public:
   Field() = default;
+  Field(Field&&) noexcept = default;
+  Field& operator=(Field&& other) noexcept {
+    taken_for_ = std::move(other.taken_for_);  // waits, before the block goes back
+    Field::OwnedSpan::operator=(std::move(other));
+    return *this;
+  }
 
   gpushim_field_info info() const { return detail::query<gpushim_field_info>(gpushim_field_query, this->handle()); }
   std::array<std::size_t, 3> shape() const {
@@ -29,15 +44,21 @@ class Field : public detail::OwnedSpan<T, gpushim_field, gpushim_field_release> 
     check(gpushim_field_set_shape(this->handle(), n[0], n[1], n[2]));
   }
 
-  // The destructor releases on the default stream. Call this if the field's last use was on another.
-  void release(gpushim_stream stream = nullptr) { this->release_on(stream); }
+  // Gives the block back after its last use on the stream, without waiting. The destructor releases on the default
+  // stream, and first waits for the one that the field was taken for.
+  void release(gpushim_stream stream = nullptr) {
+    this->release_on(stream);
+    [[maybe_unused]] const auto* const forgotten = taken_for_.release();
+  }
 
  private:
   friend class FieldPool<T>;
-  explicit Field(gpushim_field field) {
+  Field(gpushim_field field, gpushim_stream stream) : taken_for_(stream) {
     this->owned_.reset(field);
     this->find_span();
   }
+
+  detail::Owned<gpushim_stream, detail::wait_for> taken_for_;
 };
 
 template <class T>
@@ -53,7 +74,16 @@ class FieldPool {
   }
 
   Field<T> get(gpushim_direction direction = GPUSHIM_DIRECTION_CARTESIAN, gpushim_stream stream = nullptr) const {
-    return Field<T>(detail::get<gpushim_field>(gpushim_field_get, handle(), direction, stream));
+    return Field<T>(detail::get<gpushim_field>(gpushim_field_get, handle(), direction, stream), stream);
+  }
+
+  // The ids of the free blocks, the next to be taken first.
+  std::vector<std::int32_t> free_ids() const {
+    for (std::vector<std::int32_t> ids;;) {
+      const std::size_t room = ids.size();
+      ids.resize(detail::get<std::size_t>(gpushim_field_pool_free_ids, handle(), ids.data(), room));
+      if (ids.size() <= room) return ids;
+    }
   }
 
  private:

@@ -98,6 +98,7 @@ class Args {
 
   template <class... Values>
   Args& append(const Values&... values) noexcept {
+    static_assert(!(std::is_same_v<Values, Args> || ...), "a pack stands alone; copy it, and append to the copy");
     (detail::pack(&args_, values), ...);
     return *this;
   }
@@ -138,13 +139,17 @@ void launch(Kernel kernel, const Config& config, const Values&... values) {
 }
 
 // Times the launch with each candidate, on the first one's stream, and gives the fastest. The data stays as it was.
-inline Config tune(Kernel kernel, const std::vector<Config>& candidates, const Args& args) {
+// `milliseconds`, if given, gets a time for each candidate, or -1 for one that the kernel cannot have.
+inline Config tune(Kernel kernel, const std::vector<Config>& candidates, const Args& args,
+                   std::vector<double>* milliseconds = nullptr) {
   std::vector<gpushim_shape> shapes;
   shapes.reserve(candidates.size());
   for (const Config& each : candidates) shapes.push_back({each.grid, each.block, each.shared_bytes});
   gpushim_stream stream = candidates.empty() ? nullptr : candidates.front().stream;
   std::size_t fastest = 0;
-  check(gpushim_kernel_tune(kernel.handle(), shapes.data(), shapes.size(), stream, args.handle(), &fastest, nullptr));
+  if (milliseconds != nullptr) milliseconds->resize(shapes.size());
+  check(gpushim_kernel_tune(kernel.handle(), shapes.data(), shapes.size(), stream, args.handle(), &fastest,
+                            milliseconds != nullptr ? milliseconds->data() : nullptr));
   return candidates[fastest];
 }
 

@@ -23,6 +23,19 @@ struct Elements {
   std::size_t size;
 };
 
+// The same for a range that is used after the call, which a temporary container would not live to see. A container,
+// unlike a view, has constant elements when it is constant.
+template <class T>
+struct LastingElements : Elements<T> {
+  using Elements<T>::Elements;
+  LastingElements(Elements<T> range) noexcept : Elements<T>(range) {}
+
+  template <class Container, class = std::enable_if_t<!std::is_reference_v<Container>>,
+            class = std::enable_if_t<!std::is_same_v<decltype(std::data(std::declval<Container&>())),
+                                                     decltype(std::data(std::declval<const Container&>()))>>>
+  LastingElements(Container&& temporary) = delete;
+};
+
 // Elements that a device can reach. It owns nothing, and checks every range against its size.
 template <class T>
 class Span {
@@ -57,10 +70,10 @@ class Span {
   }
 
   // The range belongs to the copy until the stream is synchronised.
-  void upload_async(Elements<const T> from, gpushim_stream stream = nullptr) const {
+  void upload_async(LastingElements<const T> from, gpushim_stream stream = nullptr) const {
     check(gpushim_copy_async(data_, from.data, subspan(0, from.size).size_bytes(), stream));
   }
-  void download_async(Elements<value_type> to, gpushim_stream stream = nullptr) const {
+  void download_async(LastingElements<value_type> to, gpushim_stream stream = nullptr) const {
     check(gpushim_copy_async(to.data, data_, subspan(0, to.size).size_bytes(), stream));
   }
 
@@ -160,7 +173,7 @@ class Buffer : public detail::OwnedSpan<T, gpushim_buffer, gpushim_buffer_destro
   }
 
   // Stands for an array that outlives it: a copy on a GPU, and the array itself on the host.
-  static Buffer map(Elements<T> array, gpushim_stream stream = nullptr) {
+  static Buffer map(LastingElements<T> array, gpushim_stream stream = nullptr) {
     Buffer buffer;
     buffer.open();
     check(gpushim_buffer_map(buffer.handle(), array.data, detail::bytes_of<T>(array.size), stream));
@@ -198,6 +211,20 @@ class Pinned : public detail::HostSpan<T, gpushim_pinned_free> {
   }
 };
 
+// Pins a range that the program already has, for as long as it lives.
+template <class T>
+class Registered : public detail::HostSpan<T, gpushim_pinned_unregister> {
+ public:
+  Registered() = default;
+  explicit Registered(LastingElements<T> range) {
+    check(gpushim_pinned_register(range.data, detail::bytes_of<T>(range.size)));
+    if (range.size != 0) this->adopt(range.data, range.size);
+  }
+};
+
+template <class Container>
+Registered(Container&&) -> Registered<std::remove_pointer_t<decltype(std::data(std::declval<Container&>()))>>;
+
 // Memory that moves between host and device as it is used.
 template <class T>
 class Managed : public detail::HostSpan<T, gpushim_managed_free> {
@@ -214,6 +241,11 @@ class Managed : public detail::HostSpan<T, gpushim_managed_free> {
     check(gpushim_managed_prefetch(this->data(), this->size_bytes(), device, stream));
   }
 };
+
+// What any address is, another library's too.
+inline gpushim_pointer_info pointer_query(const void* address) {
+  return detail::query<gpushim_pointer_info>(gpushim_pointer_query, address);
+}
 
 }  // namespace v1
 }  // namespace gpushim
