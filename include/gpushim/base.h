@@ -5,10 +5,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* With noplt, a call goes straight to the library, which saves a jump. */
+#ifdef __has_attribute
+#if __has_attribute(noplt)
+#define GPUSHIM_ATTRIBUTES __attribute__((visibility("default"), noplt))
+#endif
+#endif
+#ifndef GPUSHIM_ATTRIBUTES
+#define GPUSHIM_ATTRIBUTES __attribute__((visibility("default")))
+#endif
+
 #ifdef __cplusplus
-#define GPUSHIM_API extern "C" __attribute__((visibility("default")))
+#define GPUSHIM_API extern "C" GPUSHIM_ATTRIBUTES
 #else
-#define GPUSHIM_API extern __attribute__((visibility("default")))
+#define GPUSHIM_API extern GPUSHIM_ATTRIBUTES
 #endif
 
 typedef struct gpushim_stream_handle* gpushim_stream;

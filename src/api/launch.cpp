@@ -43,13 +43,13 @@ void gpushim_args_struct(gpushim_kernel_args* args, const void* value, size_t by
   pack.spoil(Pack::State::bad_struct);
 }
 
-[[gnu::hot]] gpushim_status gpushim_launch(gpushim_kernel kernel, gpushim_dim3 grid, gpushim_dim3 block,
-                                           size_t shared_bytes, gpushim_stream stream,
-                                           const gpushim_kernel_args* args) {
+[[gnu::hot, gnu::flatten]] gpushim_status gpushim_launch(gpushim_kernel kernel, gpushim_dim3 grid, gpushim_dim3 block,
+                                                         size_t shared_bytes, gpushim_stream stream,
+                                                         const gpushim_kernel_args* args) {
   return enter(__func__, [&] {
     ThreadState& thread = this_thread();
     Pin<Kernel>(kernel, thread)
-        ->launch(grid, block, size(shared_bytes, "shared_bytes"), Given(stream, thread).get(),
-                 reinterpret_cast<const Pack*>(args));
+        ->launch({grid, block, size(shared_bytes, "shared_bytes")}, Given(stream, thread).get(),
+                 reinterpret_cast<const Pack*>(args), thread);
   });
 }

@@ -49,6 +49,12 @@ class Buffer {
   }
   std::span<std::byte> range(std::size_t offset, std::size_t bytes) const;
 
+  // For launches. Null wherever memory() has more to check or to say.
+  void* address_if_plain(const Context& owner) const {
+    const bool plain = parent_ == nullptr && context_.load(std::memory_order_acquire) == &owner;
+    return plain ? address_.load(std::memory_order_relaxed) : nullptr;
+  }
+
   LongMutex mutex;  // for changes, and for `field`
   std::optional<Field> field;
 

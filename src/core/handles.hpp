@@ -74,7 +74,9 @@ class Pin {
   Pin(T::Handle handle, MayBeNull /*unused*/, ThreadState& thread = this_thread()) {
     if (handle != nullptr) require(handle, thread);
   }
-  Pin(T::Handle handle, MayBeReleased /*unused*/) { acquire(reinterpret_cast<std::uintptr_t>(handle), this_thread()); }
+  Pin(T::Handle handle, MayBeReleased /*unused*/, ThreadState& thread = this_thread()) {
+    acquire(reinterpret_cast<std::uintptr_t>(handle), thread);
+  }
   ~Pin() {
     if (announced_ != nullptr) announced_->store(0, std::memory_order_release);
   }

@@ -1,9 +1,7 @@
 #include "core/kernel.hpp"
 
 #include "compile/names.hpp"
-#include "core/buffer.hpp"
 #include "core/checks.hpp"
-#include "core/context.hpp"
 
 namespace gpushim {
 namespace {
@@ -44,59 +42,43 @@ bool only_x_given(gpushim_dim3 size) { return size.x != 0 && size.y == 0 && size
 }  // namespace
 
 Kernel::Kernel(Context& owner, backend::Module& code, const KernelInfo& info)
-    : context(owner),
-      module(code),
+    : module(code),
       name(info.expressions.empty() ? source_name(info.symbol) : info.expressions.front()),
       parameters(checked_parameters(info)),
+      context(owner),
       code_(module.kernel(info)),
-      max_threads_(static_cast<std::uint64_t>(code_->attribute(GPUSHIM_KERNEL_MAX_THREADS_PER_BLOCK))),
-      max_shared_bytes_(
-          owner.limits.shared_bytes -
-          std::min<std::size_t>(code_->attribute(GPUSHIM_KERNEL_STATIC_SHARED_BYTES), owner.limits.shared_bytes)) {}
-
-inline void Kernel::check_shape(gpushim_dim3 grid, gpushim_dim3 block, std::size_t shared_bytes) const {
-  if (!within(block, context.limits.block) || volume(block) - 1 >= max_threads_ || !within(grid, context.limits.grid) ||
-      only_x_given(grid) || shared_bytes > max_shared_bytes_) [[unlikely]] {
-    refuse_shape(grid, block, shared_bytes);
-  }
+      limits_(owner.limits),
+      max_threads_(static_cast<std::uint32_t>(code_->attribute(GPUSHIM_KERNEL_MAX_THREADS_PER_BLOCK))),
+      count_(static_cast<std::uint32_t>(parameters.size())) {
+  limits_.shared_bytes -=
+      std::min<std::size_t>(code_->attribute(GPUSHIM_KERNEL_STATIC_SHARED_BYTES), limits_.shared_bytes);
+  for (std::size_t i = 0; i < count_; ++i)
+    tags_[i] = Tag<std::uint32_t>::of(parameters[i].size, parameters[i].kinds & kAnyKind);
 }
 
-[[gnu::noinline]] void Kernel::refuse_shape(gpushim_dim3 grid, gpushim_dim3 block, std::size_t shared_bytes) const {
+void Kernel::check_unusual(const gpushim_shape& shape, const Pack* pack) const {
+  check_shape(shape);
+  Arguments arguments;
+  read_arguments(pack, arguments);
+}
+
+void Kernel::check_shape(const gpushim_shape& shape) const {
+  const auto& [grid, block, shared_bytes] = shape;
   const auto refuse = [&](const auto&... why) { fail(GPUSHIM_ERROR_INVALID_LAUNCH, "kernel ", name, ": ", why...); };
   constexpr const char* kCure = "; unused dimensions are 1, as GPUSHIM_DIM3(x) sets them";
   if (is_empty(block)) refuse("the block ", block, " is empty", kCure);
   if (only_x_given(grid)) refuse("the grid ", grid, " lacks y and z", kCure);
-  if (!within(block, context.limits.block))
-    refuse("the block ", block, " is beyond the limit of ", context.limits.block);
+  if (!within(block, limits_.block)) refuse("the block ", block, " is beyond the limit of ", limits_.block);
   if (volume(block) > max_threads_) {
     refuse("the block ", block, " has ", volume(block), " threads, and the kernel's limit is ", max_threads_);
   }
-  if (!within(grid, context.limits.grid)) refuse("the grid ", grid, " is beyond the limit of ", context.limits.grid);
-  fail(GPUSHIM_ERROR_INVALID_LAUNCH, "kernel ", name, ": ", shared_bytes,
-       " bytes of dynamic shared memory are beyond its limit of ", max_shared_bytes_);
+  if (!within(grid, limits_.grid)) refuse("the grid ", grid, " is beyond the limit of ", limits_.grid);
+  if (shared_bytes > limits_.shared_bytes)
+    refuse(shared_bytes, " bytes of dynamic shared memory are beyond its limit of ", limits_.shared_bytes);
 }
 
-void Kernel::read_arguments(const Pack* pack, Arguments& arguments) const {
-  if (pack == nullptr ? !parameters.empty() : pack->state() != Pack::State::good || pack->count() != parameters.size())
-      [[unlikely]] {
-    refuse_pack(pack);
-  }
-  for (std::size_t i = 0, word = 0; const Parameter& parameter : parameters) {
-    const Pack::Tag tag = pack->tags[i];
-    const auto type = static_cast<ArgType>(tag.type);
-    if (tag.bytes != parameter.size || (kind_of(type) & parameter.kinds) == 0) [[unlikely]]
-      refuse_argument(i, tag);
-    arguments.values[i] = &pack->words[word];
-    if (type == ArgType::buffer) {
-      arguments.addresses[i] = buffer_argument(i, pack->words[word]);
-      arguments.values[i] = static_cast<const void*>(&arguments.addresses[i]);
-    }
-    word += (tag.bytes + 7U) / 8;
-    ++i;
-  }
-}
-
-void* Kernel::buffer_argument(std::size_t index, std::uint64_t handle) const {
+void* Kernel::buffer_argument_or_refusal(std::size_t index, std::uint64_t handle) const {
+  if ((parameters[index].kinds & kPointer) == 0) refuse_argument(index, ArgTag::of(sizeof handle, kPointer));
   try {
     const Buffer::Memory memory = Pin<Buffer>(reinterpret_cast<gpushim_buffer>(handle))->memory();
     if (memory.context != &context) refuse_other_device("the buffer", *memory.context, "the kernel", context);
@@ -106,7 +88,7 @@ void* Kernel::buffer_argument(std::size_t index, std::uint64_t handle) const {
   }
 }
 
-[[gnu::noinline]] void Kernel::refuse_pack(const Pack* pack) const {
+void Kernel::refuse_pack(const Pack* pack) const {
   const auto refuse = [&](const auto&... why) { fail(GPUSHIM_ERROR_ARGUMENT_MISMATCH, "kernel ", name, ": ", why...); };
   switch (pack == nullptr ? Pack::State::good : pack->state()) {
     case Pack::State::good: break;
@@ -123,29 +105,16 @@ void* Kernel::buffer_argument(std::size_t index, std::uint64_t handle) const {
        given, given == 1 ? " was" : " were", " given");
 }
 
-[[gnu::noinline]] void Kernel::refuse_argument(std::size_t index, Pack::Tag tag) const {
+void Kernel::refuse_argument(std::size_t index, ArgTag tag) const {
   fail(GPUSHIM_ERROR_ARGUMENT_MISMATCH, "argument ", index + 1, " of kernel ", name, " is ",
-       describe(tag.bytes, kind_of(static_cast<ArgType>(tag.type))), ", and the kernel takes ",
+       describe(tag.bytes(), kind_of(tag.type())), ", and the kernel takes ",
        describe(parameters[index].size, parameters[index].kinds), "; nothing is converted");
 }
 
-[[gnu::hot, gnu::flatten]] void Kernel::launch(gpushim_dim3 grid, gpushim_dim3 block, std::size_t shared_bytes,
-                                               Stream* stream, const Pack* pack) {
-  Stream& on = stream_on(context, stream, "the kernel");
-  check_shape(grid, block, shared_bytes);
-  Arguments arguments;
-  read_arguments(pack, arguments);
-  if (is_empty(grid)) return;
-  const backend::Launch launch{grid, block, static_cast<std::uint32_t>(shared_bytes), arguments.values.data()};
-  if (context.checking) [[unlikely]]
-    return launch_with_checks(launch, on, pack);
-  on.launch(launchable(), launch);
-}
-
-[[gnu::noinline]] void Kernel::launch_with_checks(const backend::Launch& launch, Stream& stream, const Pack* pack) {
+void Kernel::launch_with_checks(const backend::Launch& launch, Stream& stream, const Pack* pack) {
   std::vector<std::pair<std::size_t, const void*>> pointers;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    if (kind_of(static_cast<ArgType>(pack->tags[i].type)) != kPointer) continue;
+    if (kind_of(pack->tags[i].type()) != kPointer) continue;
     const void* pointer = nullptr;
     std::memcpy(static_cast<void*>(&pointer), launch.values[i], sizeof pointer);
     if (pointer != nullptr) pointers.emplace_back(i, pointer);
@@ -155,12 +124,12 @@ void* Kernel::buffer_argument(std::size_t index, std::uint64_t handle) const {
 
 std::int64_t Kernel::attribute(gpushim_kernel_attribute attribute) {
   if (attribute == GPUSHIM_KERNEL_PARAMETERS) return std::ssize(parameters);
-  if (attribute == GPUSHIM_KERNEL_MAX_DYNAMIC_SHARED_BYTES) return static_cast<std::int64_t>(max_shared_bytes_);
+  if (attribute == GPUSHIM_KERNEL_MAX_DYNAMIC_SHARED_BYTES) return static_cast<std::int64_t>(limits_.shared_bytes);
   return code_->attribute(attribute);
 }
 
 std::uint32_t Kernel::suggest_block(std::size_t shared_bytes) {
-  check_shape({1, 1, 1}, {1, 1, 1}, shared_bytes);
+  check_shape({{1, 1, 1}, {1, 1, 1}, shared_bytes});
   return code_->suggest_block(shared_bytes);
 }
 

@@ -34,7 +34,7 @@ class Snapshot {
     variables_ = saved_.size();
     for (std::size_t i = 0, word = 0; i < kernel.parameters.size(); word += divide_up(kernel.parameters[i++].size, 8)) {
       const std::span words(&pack->words[word], divide_up(kernel.parameters[i].size, 8));
-      save_argument(i, static_cast<ArgType>(pack->tags[i].type), words);
+      save_argument(i, pack->tags[i].type(), words);
     }
     for (std::size_t done = 0; done < saved_.size();) save_known_targets(saved_[done++].words);
   }
@@ -129,7 +129,7 @@ double time_shape(Kernel& kernel, const gpushim_shape& shape, Stream& stream, co
   for (int run = 0; run < kRuns; ++run) {
     start.record(&stream);
     try {
-      kernel.launch(shape.grid, shape.block, shape.shared_bytes, &stream, pack);
+      kernel.launch(shape, &stream, pack);
       end.record(&stream);
       const double milliseconds = end.milliseconds_since(start);
       least = run == 0 ? milliseconds : std::min(least, milliseconds);

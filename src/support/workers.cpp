@@ -8,7 +8,6 @@
 #include <chrono>
 #include <csignal>
 #include <exception>
-#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -177,12 +176,15 @@ class Pool {
 };
 
 // Never destroyed, so exit handlers may use it. A forked child has none of the threads, and makes its own.
-Pool& pool() {
+// Null if there is no memory for it.
+Pool* pool() try {
   static constinit std::atomic<Pool*> current = nullptr;
   Pool* found = current.load(std::memory_order_acquire);
-  if (found != nullptr && found->belongs_to_this_process()) return *found;
+  if (found != nullptr && found->belongs_to_this_process()) return found;
   auto fresh = std::make_unique<Pool>(found);
-  return current.compare_exchange_strong(found, fresh.get()) ? *fresh.release() : *found;
+  return current.compare_exchange_strong(found, fresh.get()) ? fresh.release() : found;
+} catch (const std::bad_alloc&) {
+  return nullptr;
 }
 
 // A thread starts with its creator's signal mask.
@@ -206,24 +208,25 @@ class SignalsBlocked {
 }  // namespace
 
 bool start_thread(const char* name, std::function<void()> body) {
-  const CoreMask& cores = own_cores();
   const SignalsBlocked blocked;
   try {
+    const CoreMask& cores = own_cores();
     std::thread([name, &cores, body = std::move(body)] {
       pthread_setname_np(pthread_self(), name);
       sched_setaffinity(0, sizeof cores, cores.data());
       body();
     }).detach();
     return true;
-  } catch (const std::system_error&) {
+  } catch (const std::exception&) {
     return false;
   }
 }
 
 void run_parallel(unsigned max_threads, FunctionRef<void(unsigned index)> task) {
-  if (max_threads <= 1 || thread_count() == 1) return task(0);
+  Pool* const workers = max_threads > 1 && thread_count() > 1 ? pool() : nullptr;
+  if (workers == nullptr) return task(0);
   Job job(task);
-  pool().run(std::min(max_threads, thread_count()), job);
+  workers->run(std::min(max_threads, thread_count()), job);
   job.rethrow();
 }
 

@@ -14,10 +14,15 @@ using Nanoseconds = std::chrono::duration<double, std::nano>;
 // Runs the launches of one kernel, each on as many threads as the last one's pace shows to pay.
 class GridRunner {
  public:
+  explicit GridRunner(std::span<const Parameter> parameters) : parameters_(parameters) {}
+
   // Returns about how long one thread would have taken.
   Nanoseconds run(const gpushim_host_variant& variant, const backend::Launch& launch, const std::byte* parameters);
 
  private:
+  std::span<const Parameter> parameters_;
+  std::atomic<std::uint64_t> last_counts_ = 0;  // a digest of the last launch's blocks and integer arguments
+
   // For each of the kernel's threads. A first launch counts as slow.
   std::atomic<Nanoseconds> pace_ = Nanoseconds(1000);
   std::atomic<Nanoseconds> last_pace_ = Nanoseconds(1000);

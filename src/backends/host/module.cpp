@@ -15,7 +15,7 @@ namespace {
 class Kernel final : public backend::Kernel {
  public:
   Kernel(const Origin& origin, const gpushim_host_kernel& entry, const KernelInfo& info)
-      : entry_(entry), parameters_(info.parameters), variants_(origin, entry) {}
+      : entry_(entry), parameters_(info.parameters), variants_(origin, entry), runner_(parameters_) {}
 
   void launch(const backend::Launch& launch, backend::NativeStream /*stream*/) override {
     alignas(64) std::byte block[backend::kMaxParameterBytes];

@@ -19,7 +19,9 @@ void cu_launch(const Objects& c, void* function, unsigned blocks, unsigned threa
   cu<"cuLaunchKernel">(function, blocks, 1, 1, threads, 1, 1, 0, c.native_stream, addresses.data(), nullptr);
 }
 
-void cu_axpy(const Objects& c) { cu_launch(c, c.native_axpy, kCount / 256, 256, kCount, 1.0F, c.x_address, c.y_address); }
+void cu_axpy(const Objects& c) {
+  cu_launch(c, c.native_axpy, kCount / 256, 256, kCount, 1.0F, c.x_address, c.y_address);
+}
 
 void* captured_step(const Objects& c) {
   void* graph = nullptr;

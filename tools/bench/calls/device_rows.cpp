@@ -118,6 +118,8 @@ Rows stream_rows(const Objects& c, Owners*& cpp) {
 
 }  // namespace
 
-Rows device_rows(const Objects& c, Owners*& cpp) { return joined({library_rows(), rows_of_devices(c), stream_rows(c, cpp)}); }
+Rows device_rows(const Objects& c, Owners*& cpp) {
+  return joined({library_rows(), rows_of_devices(c), stream_rows(c, cpp)});
+}
 
 }  // namespace bench

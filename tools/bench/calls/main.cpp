@@ -3,17 +3,17 @@
 //   calls-bench --kernels=kernels.cu [--image=FILE] [--seconds=S] [PATTERN]
 //   calls-bench --list
 //
-// FILE is a cubin, fatbin or PTX of kernels.cu, or with no GPU, a bundle. Each line takes about S seconds; 0 only checks
-// the results, at the smallest size. PATTERN, a regular expression, picks rows by name.
+// FILE is a cubin, fatbin or PTX of kernels.cu, or with no GPU, a bundle. Each line takes about S seconds; 0 only
+// checks the results, at the smallest size. PATTERN, a regular expression, picks rows by name.
 #include <regex.h>
 
 #include <array>
+#include <bit>
 #include <chrono>
 #include <cstdio>
 #include <cstring>
 #include <fstream>
 #include <map>
-#include <bit>
 #include <span>
 #include <sstream>
 
@@ -101,7 +101,8 @@ std::array<double, 4> time_calls(const Ways& ways, double seconds) {
   const std::size_t first = order.front();
   for (const std::size_t column : order) seconds_of(ways[column], 3);
   int times = 1;
-  while (seconds_of(ways[first], times) < (times < 200 ? 1e-3 : 2e-4)) times = times < 200 ? std::min(200, 2 * times) : 2 * times;
+  while (seconds_of(ways[first], times) < (times < 200 ? 1e-3 : 2e-4))
+    times = times < 200 ? std::min(200, 2 * times) : 2 * times;
 
   std::array<std::vector<double>, 4> samples;
   for (double spent = 0; spent < seconds || samples[first].size() < 5; std::ranges::next_permutation(order)) {
@@ -128,7 +129,8 @@ void print_line(const Row& row, const Size& size, const std::array<double, 4>& t
   std::printf("%-44.44s %-14s", row.name, size.label);
   for (const double time : times) time > 0 ? std::printf(" %11.1f", time * 1e9) : std::printf(" %11s", "-");
   for (const Column column : {kC, kCpp, kFortran}) {
-    times[kDriver] * times[column] > 0 ? std::printf(" %6.3f", times[column] / times[kDriver]) : std::printf(" %6s", "-");
+    times[kDriver] * times[column] > 0 ? std::printf(" %6.3f", times[column] / times[kDriver])
+                                       : std::printf(" %6s", "-");
   }
   std::printf("  %s%s%s\n", verdict, *verdict == 'e' ? ": " : "", *verdict == 'e' ? row.reason : "");
   std::fflush(stdout);
@@ -157,21 +159,21 @@ void run(const Rows& rows, Objects& c, Owners& cpp, const Settings& settings) {
       throw std::runtime_error("Fortran lacks the row");
     };
     for (const Size& size : std::span(row.sizes).first(settings.seconds > 0 ? row.sizes.size() : 1)) try {
-      c.count = size.count;
-      c.width = size.width;
-      Ways ways = {row.driver.repeat, row.c.repeat, row.cpp.repeat, fortran};
-      check_outcomes(ways, c, cpp);
-      if (settings.seconds == 0) {
-        ++verdicts["checked"];
-        continue;
+        c.count = size.count;
+        c.width = size.width;
+        Ways ways = {row.driver.repeat, row.c.repeat, row.cpp.repeat, fortran};
+        check_outcomes(ways, c, cpp);
+        if (settings.seconds == 0) {
+          ++verdicts["checked"];
+          continue;
+        }
+        const std::array<double, 4> times = time_calls(ways, settings.seconds);
+        print_line(row, size, times, verdict_on(row, times));
+        ++verdicts[verdict_on(row, times)];
+      } catch (const std::exception& error) {
+        std::printf("%s %s FAILED: %s\n", row.name, size.label, error.what());
+        ++verdicts["FAILED"];
       }
-      const std::array<double, 4> times = time_calls(ways, settings.seconds);
-      print_line(row, size, times, verdict_on(row, times));
-      ++verdicts[verdict_on(row, times)];
-    } catch (const std::exception& error) {
-      std::printf("%s %s FAILED: %s\n", row.name, size.label, error.what());
-      ++verdicts["FAILED"];
-    }
   }
   for (const auto& [verdict, count] : verdicts) std::printf("%s: %d\n", verdict.c_str(), count);
   if (verdicts.contains("FAILED")) throw std::runtime_error("some rows failed");
@@ -215,7 +217,9 @@ void start(std::span<char*> arguments) {
     if (argument.starts_with("--seconds=")) {
       settings.seconds = std::stod(value);
     } else {
-      (argument.starts_with("--kernels=") ? settings.kernels : argument.starts_with("--image=") ? settings.image : settings.pattern) = value;
+      (argument.starts_with("--kernels=") ? settings.kernels
+       : argument.starts_with("--image=") ? settings.image
+                                          : settings.pattern) = value;
     }
   }
   gpushim::Device(0).make_current();

@@ -14,8 +14,10 @@ constexpr float kValue = 1.2345F;
 constexpr const char* kPooled = "cuMemAllocAsync, cuMemFreeAsync";
 constexpr const char* kNoBuffers = "the driver has bare addresses";
 
-const std::vector<Size> kSections = {{"256 x 16 B", 256 * 32, 4}, {"4,096 x 16 B", 4096 * 32, 4},
-                                     {"262,144 x 16 B", kMostFloats, 4}, {"16 x 1 KiB", 16 * 2048, 256},
+const std::vector<Size> kSections = {{"256 x 16 B", 256 * 32, 4},
+                                     {"4,096 x 16 B", 4096 * 32, 4},
+                                     {"262,144 x 16 B", kMostFloats, 4},
+                                     {"16 x 1 KiB", 16 * 2048, 256},
                                      {"4,096 x 1 KiB", kMostFloats, 256}};
 
 // The driver's pool, made to keep its memory as gpushim's does.
