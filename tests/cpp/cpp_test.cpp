@@ -26,6 +26,10 @@ static_assert(std::is_convertible_v<Buffer<int>&, Span<const int>> &&
               !std::is_convertible_v<Span<const int>, Span<int>>);
 static_assert(!std::is_convertible_v<std::vector<float>&, gpushim::Elements<double>> &&
               !std::is_convertible_v<const std::vector<int>&, gpushim::Elements<int>>);
+static_assert(std::is_convertible_v<std::vector<int>&, gpushim::LastingElements<const int>> &&
+              std::is_convertible_v<Span<int>, gpushim::LastingElements<int>> &&
+              !std::is_convertible_v<std::vector<int>, gpushim::LastingElements<const int>> &&
+              !std::is_convertible_v<std::array<int, 2>, gpushim::LastingElements<int>>);
 static_assert(gpushim::grid_for(1000, 256).x == 4 && gpushim::grid_for(64, 9, {32, 8}).y == 2 &&
               gpushim::grid_for(5, 0, 0, 4).x == 0 && gpushim::Dim3(1LL << 32).x == UINT32_MAX);
 
@@ -205,6 +209,58 @@ TEST_P(Cpp, TuningPicksAShapeThatWorksAndSparesTheData) {
   const gpushim::Config best = tune(module["axpy"], {{2, 2048}, {16, 256}}, gpushim::Args(4096, 2.0, x, x));
   EXPECT_EQ(best.block.x, 256);
   EXPECT_THAT(x.to_vector(), Each(1.0));
+}
+
+TEST_P(Cpp, TuningGivesEachShapesTime) {
+  const gpushim::Module module = kernels();
+  const Buffer x(std::vector(4096, 1.0));
+  std::vector<double> milliseconds;
+  tune(module["axpy"], {{2, 2048}, {16, 256}}, gpushim::Args(4096, 2.0, x, x), &milliseconds);
+  EXPECT_THAT(milliseconds, ElementsAre(-1, testing::Ge(0)));
+}
+
+TEST_P(Cpp, StridesCountElementsOfAnyIntegerType) {
+  const std::vector<int> rows = {1, 2, 3, 4, 5, 6};
+  const Buffer<int> packed(4);
+  const std::size_t nx = 3;
+  gpushim::copy_strided(packed.data(), {1, 2}, &rows[1], {-1, nx}, {2U, 2L});
+  EXPECT_THAT(packed.to_vector(), ElementsAre(2, 1, 5, 4));
+  EXPECT_THAT([&] { gpushim::copy_strided(packed.data(), {1}, rows.data(), {1}, {-2}); },
+              fails_with(GPUSHIM_ERROR_INVALID_VALUE, "larger than any memory"));
+  EXPECT_THAT([&] { gpushim::copy_strided_async(packed.data(), {1}, rows.data(), {1L << 62}, {2}); },
+              fails_with(GPUSHIM_ERROR_INVALID_VALUE, "larger than any memory"));
+}
+
+TEST_P(Cpp, ARangeIsPinnedWhileItsOwnerLives) {
+  std::vector<double> values(1000);
+  {
+    const gpushim::Registered pinned(values);
+    EXPECT_EQ(gpushim::pointer_query(&values[999]).kind, GPUSHIM_MEMORY_PINNED);
+    EXPECT_EQ(pinned.end(), values.data() + 1000);
+  }
+  EXPECT_EQ(gpushim::pointer_query(values.data()).kind, GPUSHIM_MEMORY_ORDINARY);
+}
+
+TEST_P(Cpp, AFieldThatIsDroppedWaitsForItsStream) {
+  const gpushim::FieldPool<int> pool(128, 128, 64);
+  const gpushim::Stream stream(GPUSHIM_STREAM_NON_BLOCKING);
+  for (const bool by_assignment : {false, true}) {
+    {
+      auto field = pool.get(GPUSHIM_DIRECTION_X, stream);
+      for (int i = 0; i < 20; ++i) field.fill(i, stream);
+      if (by_assignment) field = {};
+    }
+    EXPECT_TRUE(stream.done());
+    EXPECT_THAT(pool.free_ids(), ElementsAre(1));
+  }
+}
+
+TEST(Bindings, TellOfTheLibrary) {
+  EXPECT_STREQ(gpushim::version(), gpushim_version());
+  EXPECT_STREQ(gpushim::status_name(GPUSHIM_ERROR_FILE), "GPUSHIM_ERROR_FILE");
+  EXPECT_EQ(gpushim::backend_status(gpushim::backend_in_use()).status, GPUSHIM_OK);
+  EXPECT_THROW(gpushim::backend_symbol<int()>("noSuchFunction"), gpushim::Error);
+  EXPECT_THROW(gpushim::log_set(99), gpushim::Error);
 }
 
 TEST(Bindings, ReportTheirOwnFailures) {

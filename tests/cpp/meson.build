@@ -12,3 +12,4 @@ test(
   protocol: 'gtest',
   timeout: 300,
 )
+test('bindings-reach', python, args: files('reach_test.py'), env: script_env, protocol: 'tap')

@@ -1,6 +1,8 @@
 // Errors, and what all owners share.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <stdexcept>
 #include <string>

@@ -9,6 +9,16 @@
 
 namespace gpushim {
 inline namespace v1 {
+namespace detail {
+
+// A container, unlike a view, has constant elements when it is constant. An lvalue's `Range` is a reference.
+template <class Range>
+auto is_temporary_container(int) -> std::bool_constant<
+    !std::is_same_v<decltype(std::data(std::declval<Range&>())), decltype(std::data(std::declval<const Range&>()))>>;
+template <class Range>
+std::false_type is_temporary_container(...);
+
+}  // namespace detail
 
 // A parameter that takes any contiguous range of T: a vector, an array, a std::span, a Span, or {pointer, count}.
 template <class T>
@@ -23,17 +33,14 @@ struct Elements {
   std::size_t size;
 };
 
-// The same for a range that is used after the call, which a temporary container would not live to see. A container,
-// unlike a view, has constant elements when it is constant.
+// The same for a range that is used after the call, which a temporary container would not live to see.
 template <class T>
 struct LastingElements : Elements<T> {
-  using Elements<T>::Elements;
-  LastingElements(Elements<T> range) noexcept : Elements<T>(range) {}
+  LastingElements(T* first, std::size_t count) noexcept : Elements<T>(first, count) {}
 
-  template <class Container, class = std::enable_if_t<!std::is_reference_v<Container>>,
-            class = std::enable_if_t<!std::is_same_v<decltype(std::data(std::declval<Container&>())),
-                                                     decltype(std::data(std::declval<const Container&>()))>>>
-  LastingElements(Container&& temporary) = delete;
+  template <class Range, class = std::enable_if_t<std::is_convertible_v<Range, Elements<T>> &&
+                                                  !decltype(detail::is_temporary_container<Range>(0))::value>>
+  LastingElements(Range&& range) : Elements<T>(std::forward<Range>(range)) {}
 };
 
 // Elements that a device can reach. It owns nothing, and checks every range against its size.
