@@ -1,9 +1,9 @@
 !> The library itself, its back ends and their devices. Where `device` is optional, it defaults to this thread's.
 module gpushim_devices
   use, intrinsic :: iso_c_binding, only: c_funptr, c_null_funptr, c_null_ptr, c_ptr
-  use, intrinsic :: iso_fortran_env, only: int64
+  use, intrinsic :: iso_fortran_env, only: int32, int64
   use gpushim_c
-  use gpushim_support, only: c_string, finish, from_c
+  use gpushim_support, only: c_string, finish, finish_with_text, from_c
   implicit none (type, external)
   private
   public :: gpushim_version, gpushim_last_error, gpushim_status_name, gpushim_check, gpushim_log_set
@@ -137,8 +137,9 @@ contains
     character(*), intent(inout), optional :: errmsg
     character(:), allocatable :: name
     type(c_ptr) :: address
-    call finish(c_gpushim_device_name(device_or_current(device), address), stat, errmsg)
-    call from_c(address, name)
+    integer(int32) :: status
+    status = c_gpushim_device_name(device_or_current(device), address)
+    call finish_with_text(status, address, name, stat, errmsg)
   end function gpushim_device_name
 
   !> Several lines, for `print "(a)"`.
@@ -148,8 +149,9 @@ contains
     character(*), intent(inout), optional :: errmsg
     character(:), allocatable :: summary
     type(c_ptr) :: address
-    call finish(c_gpushim_device_summary(device_or_current(device), address), stat, errmsg)
-    call from_c(address, summary)
+    integer(int32) :: status
+    status = c_gpushim_device_summary(device_or_current(device), address)
+    call finish_with_text(status, address, summary, stat, errmsg)
   end function gpushim_device_summary
 
   integer(int64) function gpushim_device_get_attribute(attribute, device, stat, errmsg) result(number)

@@ -3,7 +3,7 @@ module gpushim_streams
   use, intrinsic :: iso_c_binding, only: c_null_ptr, c_ptr
   use, intrinsic :: iso_fortran_env, only: int32, real64
   use gpushim_c
-  use gpushim_support, only: c_string, finish, from_c
+  use gpushim_support, only: c_string, finish, finish_with_text
   implicit none (type, external)
   private
   public :: gpushim_stream_create, gpushim_stream_wrap, gpushim_stream_destroy, gpushim_stream_sync
@@ -109,8 +109,9 @@ contains
     character(*), intent(inout), optional :: errmsg
     character(:), allocatable :: name
     type(c_ptr) :: address
-    call finish(c_gpushim_stream_name(handle_of(stream), address), stat, errmsg)
-    call from_c(address, name)
+    integer(int32) :: status
+    status = c_gpushim_stream_name(handle_of(stream), address)
+    call finish_with_text(status, address, name, stat, errmsg)
   end function gpushim_stream_name
 
   integer function gpushim_stream_priority(stream, stat, errmsg) result(priority)

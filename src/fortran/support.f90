@@ -7,7 +7,7 @@ module gpushim_support
   use gpushim_c
   implicit none (type, external)
   private
-  public :: finish, failure, c_string, from_c, decimal, read_size, read_sizes, times, as_integer, shifted
+  public :: finish, finish_with_text, failure, c_string, from_c, decimal, read_size, read_sizes, times, as_integer, shifted
 
   interface
     pure function strlen(text) result(length) bind(C, name="strlen")
@@ -60,16 +60,30 @@ contains
   subroutine from_c(address, text)
     type(c_ptr), intent(in) :: address
     character(:), allocatable, intent(out) :: text
-    character(kind=c_char), pointer :: letters(:)
-    integer(int64) :: i
-    text = ""
-    if (as_integer(address) == 0) return
-    call c_f_pointer(address, letters, [strlen(address)])
-    text = repeat(" ", size(letters, kind=int64))
-    do i = 1, size(letters, kind=int64)
-      text(i:i) = letters(i)
-    end do
+    if (as_integer(address) == 0) then
+      text = ""
+    else
+      call copy_letters(strlen(address))
+    end if
+  contains
+    subroutine copy_letters(length)
+      integer(c_size_t), intent(in) :: length
+      character(length, c_char), pointer :: letters
+      call c_f_pointer(address, letters)
+      text = letters
+    end subroutine copy_letters
   end subroutine from_c
+
+  !> Ends a routine whose result is a C string. A call that failed may not have set the address.
+  subroutine finish_with_text(status, address, text, stat, errmsg)
+    integer(int32), intent(in) :: status
+    type(c_ptr), intent(in) :: address
+    character(:), allocatable, intent(out) :: text
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call finish(status, stat, errmsg)
+    call from_c(merge(address, c_null_ptr, status == GPUSHIM_OK), text)
+  end subroutine finish_with_text
 
   pure integer function width(number)
     integer(int64), intent(in) :: number

@@ -233,6 +233,10 @@ contains
     type(c_ptr) :: address
     call gpushim_device_set(gpushim_device_count(), stat, errmsg)
     call check_failed(GPUSHIM_ERROR_NO_DEVICE, "gpushim_device_set")
+    call check(len(gpushim_device_name(99, stat, errmsg)) == 0, "a query that fails gives no text")
+    call check_failed(GPUSHIM_ERROR_NO_DEVICE, "gpushim_device_name")
+    call check(len(gpushim_module_log(gpushim_module(), stat, errmsg)) == 0, "a module that is none has no log")
+    call check_failed(GPUSHIM_ERROR_INVALID_HANDLE, "gpushim_module_log")
     call gpushim_malloc(16, address, stat=stat)
     call gpushim_check(stat)
     call gpushim_fill(address, 1_int8, 16)
