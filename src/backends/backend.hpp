@@ -117,7 +117,7 @@ class Device {
   virtual void record(NativeEvent event, NativeStream stream) = 0;
   virtual void sync_event(NativeEvent event) = 0;
   virtual bool event_done(NativeEvent event) = 0;
-  virtual double elapsed_milliseconds(NativeEvent start, NativeEvent end) = 0;
+  virtual double elapsed_milliseconds(NativeEvent start, NativeEvent end) = 0;  // waits for both
 
   virtual std::unique_ptr<Module> load(Program program) = 0;
 
@@ -128,6 +128,17 @@ class Device {
   virtual class CopyEngine* copy_engine() { return nullptr; }
 };
 
+// Rows of bytes between a device and ordinary or pinned memory. Each pitch is at least a row.
+struct Rows {
+  void* to;
+  const void* from;
+  std::size_t to_pitch;
+  std::size_t from_pitch;
+  std::size_t row_bytes;
+  std::size_t count;
+  bool upward;
+};
+
 class CopyEngine {
  public:
   // Between any memory, without waiting.
@@ -136,6 +147,12 @@ class CopyEngine {
   // Between the device and ordinary memory, which is the caller's again on return.
   virtual void upload(void* to, const void* from, std::size_t bytes, NativeStream stream) = 0;
   virtual void download(void* to, const void* from, std::size_t bytes, NativeStream stream) = 0;
+
+  // Without waiting. False, with nothing done, if the driver is no good at these.
+  virtual bool copy_rows(const Rows& /*rows*/, NativeStream /*stream*/) { return false; }
+
+  // Whether an upload has copied ordinary memory aside when it returns.
+  virtual bool stages_uploads() const = 0;
 
   // `value_bytes` is 1, 2 or 4, and `to` is a multiple of it.
   virtual void fill(void* to, std::uint32_t value, std::size_t value_bytes, std::size_t count, NativeStream stream) = 0;

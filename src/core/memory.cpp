@@ -11,6 +11,34 @@ using Origin = Registry::Origin;
 
 Origin origin_of(gpushim_memory_kind kind) { return kind == GPUSHIM_MEMORY_PINNED ? Origin::pinned : Origin::managed; }
 
+// The library's blocks that this thread found last. Looking again would take two locks, which are dear just after a
+// driver has written to the device.
+class RecentPlaces {
+ public:
+  // A place, and how often blocks of its source had ended before it was looked up.
+  struct Entry {
+    Place place;
+    const std::atomic<std::uint64_t>* ends = nullptr;
+    std::uint64_t ends_before = 0;
+  };
+
+  const Place* find(const void* address) const {
+    for (const auto& [place, ends, ends_before] : entries_) {
+      const auto offset =
+          reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(place.block.data());
+      if (offset < place.block.size() && *ends == ends_before) return &place;
+    }
+    return nullptr;
+  }
+
+  const Place& add(const Entry& entry) { return (entries_[added_++ % entries_.size()] = entry).place; }
+
+ private:
+  std::array<Entry, 4> entries_{};
+  unsigned added_ = 0;
+};
+constinit thread_local RecentPlaces recent_places;
+
 // Says what the address is instead of what the call takes.
 [[noreturn]] void refuse_release(const void* address, const char* allocator) {
   const Place place = locate(address);
@@ -169,12 +197,16 @@ void prefetch_managed(const void* address, std::size_t bytes, int device, Stream
 }
 
 Place locate(const void* address) {
+  RecentPlaces& recent = recent_places;
+  if (const Place* const place = recent.find(address)) return *place;
   Runtime& runtime = Runtime::get();
-  if (const auto entry = registry().find(address)) return entry->place;
+  const std::uint64_t removals = registry().removals();
+  if (const auto entry = registry().find(address)) return recent.add({entry->place, &registry().removals(), removals});
   for (Context* context = runtime.first_opened(); context != nullptr; context = context->next) {
+    const std::uint64_t frees = context->pool.frees();
     if (const auto block = context->pool.find(address)) {
       if (context->checking) fail(GPUSHIM_ERROR_OUT_OF_RANGE, address, " lies just outside a block");
-      return {GPUSHIM_MEMORY_DEVICE, context, *block};
+      return recent.add({{GPUSHIM_MEMORY_DEVICE, context, *block}, &context->pool.frees(), frees});
     }
   }
   if (runtime.driver() == nullptr) return {};

@@ -111,18 +111,24 @@ std::size_t Module::find_kernel(const std::string& name) {
        name.find('<') == std::string::npos ? "" : text("; a template needs the option --kernel=", name));
 }
 
-gpushim_kernel Module::kernel(const std::string& name) {
+gpushim_kernel Module::kernel(std::string_view name) {
   const std::scoped_lock lock(mutex_);
-  const std::size_t index = find_kernel(name);
+  if (const auto asked = asked_kernels_.find(name); asked != asked_kernels_.end()) return asked->second;
+  const std::size_t index = find_kernel(std::string(name));
   gpushim_kernel& handle = kernels_[index].handle;
   if (handle == nullptr)
     handle = make_handle(std::make_unique<Kernel>(context_, *code_, code_->program().kernels[index]));
-  return handle;
+  return asked_kernels_.emplace(name, handle).first->second;
 }
 
-std::span<std::byte> Module::global(const std::string& name) {
-  const std::vector<std::string>& symbols = code_->program().globals;
+std::span<std::byte> Module::global(std::string_view name) {
   const std::scoped_lock lock(mutex_);
+  if (const auto asked = asked_globals_.find(name); asked != asked_globals_.end()) return asked->second;
+  return asked_globals_.emplace(name, find_global(std::string(name))).first->second;
+}
+
+std::span<std::byte> Module::find_global(const std::string& name) {
+  const std::vector<std::string>& symbols = code_->program().globals;
   if (variables_by_name_.empty()) {
     Index index;
     for (std::size_t i = 0; i < symbols.size(); ++i) index[name_key(source_name(symbols[i]))].push_back(i);

@@ -1,6 +1,7 @@
 // Loaded code, and finding its kernels and variables by name.
 #pragma once
 
+#include <map>
 #include <unordered_map>
 
 #include "compile/options.hpp"
@@ -21,8 +22,8 @@ class Module {
   Module(const Module&) = delete;
   Module& operator=(const Module&) = delete;
 
-  gpushim_kernel kernel(const std::string& name);
-  std::span<std::byte> global(const std::string& name);
+  gpushim_kernel kernel(std::string_view name);
+  std::span<std::byte> global(std::string_view name);
   const std::string& log() const { return log_; }
 
  private:
@@ -32,6 +33,7 @@ class Module {
   };
 
   std::size_t find_kernel(const std::string& name);
+  std::span<std::byte> find_global(const std::string& name);
 
   Context& context_;
   std::unique_ptr<backend::Module> code_;
@@ -45,6 +47,10 @@ class Module {
   Index kernels_by_name_;
   Index variables_by_name_;
   std::vector<void*> variables_;  // those in the registry
+
+  // By the very text that was asked for, since programs ask again in their loops.
+  std::map<std::string, gpushim_kernel, std::less<>> asked_kernels_;
+  std::map<std::string, std::span<std::byte>, std::less<>> asked_globals_;
 };
 
 }  // namespace gpushim

@@ -48,6 +48,7 @@ bool Pool::free(void* address, Stream* stream) {
   }
   const bool ordered =
       stream != nullptr && !stream->is_per_thread() && (stream->arena != nullptr || start_arena(*stream));
+  frees_.store(frees_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   in_use_ -= block->size;
   heap_.give(*block, ordered ? *stream->arena : unordered_arena(), now_, ordered);
   if (segment->live == 0 && held_ - in_use_ > idle_limit_) [[unlikely]] {

@@ -30,6 +30,9 @@ class Pool {
   // The live block that holds the address, with the size that was asked for. Throws if the address lies idle here.
   std::optional<std::span<std::byte>> find(const void* address);
 
+  // What find gave holds for as long as this stays the same.
+  const std::atomic<std::uint64_t>& frees() const { return frees_; }
+
   // For a stream that is being destroyed.
   void forget(Stream& stream) noexcept;
 
@@ -71,6 +74,7 @@ class Pool {
   std::size_t peak_ = 0;
   std::size_t held_ = 0;
   std::uint64_t now_ = 1;  // steps whenever the pool starts to wait for something
+  std::atomic<std::uint64_t> frees_ = 0;
   Heap heap_;
   std::unique_ptr<Arena> quarantine_ = std::make_unique<Arena>();
   std::unique_ptr<Arena> deferred_ = std::make_unique<Arena>();

@@ -16,6 +16,7 @@ std::optional<Registry::Entry> Registry::remove(const void* address, Origin orig
   const auto found = by_end_.upper_bound(static_cast<const std::byte*>(address));
   if (found == by_end_.end() || found->second.place.block.data() != address || found->second.origin != origin)
     return {};
+  ++removals_;
   return by_end_.extract(found).mapped();
 }
 

@@ -39,10 +39,14 @@ class Registry {
   // The block that holds the address.
   std::optional<Entry> find(const void* address);
 
+  // What find gave holds for as long as this stays the same.
+  const std::atomic<std::uint64_t>& removals() const { return removals_; }
+
   std::vector<Entry> entries();
 
  private:
   Mutex mutex_;
+  std::atomic<std::uint64_t> removals_ = 0;
   std::map<const std::byte*, Entry> by_end_;
 };
 

@@ -121,7 +121,6 @@ double Event::milliseconds_since(Event& start) {
     if (!event->timed_)
       fail(GPUSHIM_ERROR_INVALID_VALUE, "the ", which, " event was made with GPUSHIM_EVENT_NO_TIMING");
     if (!event->recorded_) fail(GPUSHIM_ERROR_INVALID_STATE, "the ", which, " event was never recorded");
-    event->sync();
   }
   return context.device().elapsed_milliseconds(start.native_, native_);
 }

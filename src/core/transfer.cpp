@@ -1,6 +1,7 @@
 #include "core/transfer.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "core/memory.hpp"
@@ -39,6 +40,32 @@ Stream& choose_stream(const End& to, const End& from, Stream* given) {
   if (!to.ordinary()) return to.context->default_stream;
   if (from.context != nullptr) return from.context->default_stream;
   return (to.context != nullptr ? *to.context : thread_context()).default_stream;
+}
+
+// The driver's engines move evenly spaced rows of pinned memory faster than a kernel does. Ordinary memory it packs on
+// one thread, and unpacks at 100 ns a row, so that it wins only while starting a staged copy would take longer.
+bool driver_moves_rows(const Section& section, const End& to, const End& from, const Stream& stream) {
+  constexpr std::size_t kMostCost = 1 * kMiB;
+  constexpr std::size_t kMostRowsDown = 128;
+  const auto row_bytes = static_cast<std::ptrdiff_t>(section.row_bytes);
+  if (section.rank != 1 || section.to.strides[0] < row_bytes || section.from.strides[0] < row_bytes) return false;
+  if (!(to.on_gpu() && from.on_host()) && !(from.on_gpu() && to.on_host())) return false;
+  if (!to.ordinary() && !from.ordinary()) return !stream.recording();
+  return cpu_cost(section) < kMostCost && (from.ordinary() || section.extents[0] <= kMostRowsDown);
+}
+
+bool copy_rows(const Section& section, const End& to, const End& from, Stream& stream, Completion completion) {
+  backend::CopyEngine& engine = *stream.context.engine;
+  const backend::Rows rows{to.range.data(),
+                           from.range.data(),
+                           static_cast<std::size_t>(section.to.strides[0]),
+                           static_cast<std::size_t>(section.from.strides[0]),
+                           section.row_bytes,
+                           section.extents[0],
+                           to.on_gpu()};
+  if (!engine.copy_rows(rows, stream.native())) return false;
+  if (completion == Completion::on_return && !(from.ordinary() && engine.stages_uploads())) stream.sync();
+  return true;
 }
 
 void copy_with_ordinary(const Section& section, const End& to, const End& from, Stream& stream, Completion completion) {
@@ -80,11 +107,20 @@ const char* direction_name(const End& to, const End& from) {
   return to.of_device ? "host to device" : "host to host";
 }
 
+// A value repeated, as it lies at a multiple of 16 when its first copy is at `address`.
+Bytes16 pattern_of(const void* value, std::size_t value_bytes, std::uintptr_t address) {
+  std::array<unsigned char, 16> pattern{};
+  for (std::size_t i = 0; i < 16; ++i)
+    pattern[i] = static_cast<const unsigned char*>(value)[(i - address) & (value_bytes - 1)];
+  return std::bit_cast<Bytes16>(pattern);
+}
+
 // The shortest run of bytes that the pattern repeats.
-std::size_t period(const std::array<unsigned char, 16>& pattern) {
-  std::size_t bytes = 1;
-  while (bytes < 16 && !std::equal(pattern.begin() + bytes, pattern.end(), pattern.begin())) bytes *= 2;
-  return bytes;
+std::size_t period(Bytes16 pattern) {
+  if (pattern.low != pattern.high) return 16;
+  int bytes = 1;
+  while (bytes < 8 && std::rotl(pattern.low, 8 * bytes) != pattern.low) bytes *= 2;
+  return static_cast<std::size_t>(bytes);
 }
 
 }  // namespace
@@ -110,6 +146,7 @@ void copy(const Section& section, Stream* stream, Completion completion) {
     on.wait_until_clear();
     return copy_on_cpu(section);
   }
+  if (driver_moves_rows(section, to, from, on) && copy_rows(section, to, from, on, completion)) return;
   if (any_ordinary) return copy_with_ordinary(section, to, from, on, completion);
   if (to.on_gpu() && from.on_gpu() && to.context != from.context) return copy_between_gpus(section, to, from, on);
   const bool recorded = to.on_gpu() && from.on_gpu() && on.recording() && CopyKernels::suits(section);
@@ -126,7 +163,7 @@ std::size_t fill_bytes(const void* value, std::size_t value_bytes, std::size_t c
     fail(GPUSHIM_ERROR_INVALID_VALUE, "the value has ", value_bytes, " bytes; valid sizes: 1, 2, 4, 8, 16");
   }
   if (value == nullptr) fail(GPUSHIM_ERROR_INVALID_VALUE, "the value is NULL");
-  if (count > PTRDIFF_MAX / value_bytes) {
+  if (count > std::size_t{PTRDIFF_MAX} >> std::countr_zero(value_bytes)) {
     fail(GPUSHIM_ERROR_INVALID_VALUE, "the count ", static_cast<std::ptrdiff_t>(count),
          " is negative or larger than any memory");
   }
@@ -140,18 +177,16 @@ void fill(void* address, const void* value, std::size_t value_bytes, std::size_t
   Stream& on = choose_stream(to, to, stream);
 
   const auto begin = reinterpret_cast<std::uintptr_t>(address);
-  std::array<unsigned char, 16> pattern{};
-  for (std::size_t i = 0; i < 16; ++i)
-    pattern[(begin + i) % 16] = static_cast<const unsigned char*>(value)[i % value_bytes];
   const profile::Work work(on, "copy", "fill", bytes);
-  const Fill whole{std::bit_cast<Bytes16>(pattern), begin, begin + bytes};
+  const Fill whole{pattern_of(value, value_bytes, begin), begin, begin + bytes};
   if (!on.context.is_gpu() || to.ordinary()) {
     on.wait_until_clear();
     return fill_on_cpu(whole);
   }
-  const std::size_t step = period(pattern);
-  if (step > 4 || begin % step != 0 || on.recording()) return on.context.copy_kernels.fill(whole, on);
-  on.context.engine->fill(address, static_cast<std::uint32_t>(whole.pattern.low), step, bytes / step, on.native());
+  const std::size_t step = period(whole.pattern);
+  if (step > 4 || (begin & (step - 1)) != 0 || on.recording()) return on.context.copy_kernels.fill(whole, on);
+  on.context.engine->fill(address, static_cast<std::uint32_t>(whole.pattern.low), step, bytes >> std::countr_zero(step),
+                          on.native());
 }
 
 }  // namespace gpushim

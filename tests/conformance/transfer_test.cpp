@@ -3,6 +3,7 @@
 #include <cstring>
 #include <numeric>
 #include <random>
+#include <thread>
 
 #include "support/harness.hpp"
 
@@ -153,6 +154,46 @@ TEST_P(Transfers, StridedOnesAgreeWithALoop) {
                             nullptr));
     ASSERT_TRUE(to.read(nullptr) == expected) << "round " << round;
   }
+}
+
+// Few rows go through the driver, and many are staged.
+TEST_P(Transfers, EvenlySpacedRowsAreTheCallersAgainOnReturn) {
+  std::mt19937 random(6);  // NOLINT(bugprone-random-generator-seed)
+  const Stream stream(GPUSHIM_STREAM_NON_BLOCKING);
+  constexpr std::ptrdiff_t kToPitch = 48;
+  constexpr std::ptrdiff_t kFromPitch = 32;
+  for (const std::size_t rows : {3, 500, 14'000}) {
+    const Bytes source = random_bytes((rows - 1) * kFromPitch + 16, random);
+    const Bytes before = random_bytes((rows - 1) * kToPitch + 16, random);
+    Bytes expected = before;
+    for (std::size_t row = 0; row < rows; ++row) std::memcpy(&expected[row * kToPitch], &source[row * kFromPitch], 16);
+    for (const Where where : kEverywhere) {
+      for (const bool upward : {true, false}) {
+        const Memory from(upward ? where : Where::device, source);
+        const Memory to(upward ? Where::device : where, before);
+        OK(gpushim_copy_strided(to.get(), &kToPitch, from.get(), &kFromPitch, 16, 1, &rows, stream));
+        from.spoil();
+        ASSERT_TRUE(to.read(stream) == expected) << rows << " rows, " << int(where) << (upward ? " up" : " down");
+      }
+    }
+  }
+}
+
+TEST_P(Transfers, ABlockThatWasJustUsedIsForgottenWhenItEnds) {
+  void* block = nullptr;
+  gpushim_pointer_info info{.size = sizeof info};
+  OK(gpushim_malloc(200, nullptr, &block));
+  OK(gpushim_fill(block, "", 1, 200, nullptr));
+  std::thread([&] { OK(gpushim_free(block, nullptr)); }).join();
+  EXPECT_EQ(gpushim_fill(block, "", 1, 200, nullptr), GPUSHIM_ERROR_INVALID_POINTER);
+
+  Bytes array(4096);
+  OK(gpushim_pinned_register(array.data(), array.size()));
+  OK(gpushim_pointer_query(array.data(), &info));
+  EXPECT_EQ(info.kind, GPUSHIM_MEMORY_PINNED);
+  OK(gpushim_pinned_unregister(array.data()));
+  OK(gpushim_pointer_query(array.data(), &info));
+  EXPECT_EQ(info.kind, GPUSHIM_MEMORY_ORDINARY);
 }
 
 TEST_P(Transfers, AHaloCanBeCopiedWithinOneArray) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "backends/cuda/copy_2d.hpp"
 #include "fake/fake.hpp"
 
 namespace fake {
@@ -49,17 +50,18 @@ bool overruns(const void* address, std::size_t bytes) {
   return found != nullptr && static_cast<const std::byte*>(address) + bytes > found->first + found->second.bytes;
 }
 
-// As the real driver does, it takes ordinary memory aside at once, and fills it before it returns.
+// As the real driver does, it takes ordinary memory aside at once.
+void add_copy(Stream& stream, void* to, const void* from, std::size_t bytes) {
+  if (driver().find(from) != nullptr) return stream.add([=] { std::memcpy(to, from, bytes); });
+  stream.add(
+      [=, aside = std::string(static_cast<const char*>(from), bytes)] { aside.copy(static_cast<char*>(to), bytes); });
+}
+
+// It fills ordinary memory before it returns.
 int copy(const char* function, void* to, const void* from, std::size_t bytes, void* handle, bool waits) {
   return on_stream(function, handle, [&](Stream& stream) {
     if (overruns(to, bytes) || overruns(from, bytes)) return kInvalidValue;
-    if (driver().find(from) == nullptr) {
-      stream.add([=, aside = std::string(static_cast<const char*>(from), bytes)] {
-        aside.copy(static_cast<char*>(to), bytes);
-      });
-    } else {
-      stream.add([=] { std::memcpy(to, from, bytes); });
-    }
+    add_copy(stream, to, from, bytes);
     if (waits || driver().find(to) == nullptr) stream.end().run();
     return kOk;
   });
@@ -133,6 +135,24 @@ FAKE_EXPORT int cuPointerGetAttributes(unsigned count, int* names, void** values
 
 FAKE_EXPORT int cuMemcpyAsync(void* to, const void* from, std::size_t bytes, void* stream) {
   return copy(__func__, to, from, bytes, stream, false);
+}
+FAKE_EXPORT int cuMemcpy2DAsync_v2(const gpushim::cuda::Copy2D* rows, void* handle) {
+  return on_stream(__func__, handle, [&](Stream& stream) {
+    const auto row = [](const gpushim::cuda::Copy2D::Side& side, std::size_t index) {
+      return static_cast<char*>(const_cast<void*>(side.memory == 1 ? side.host : side.device)) + index * side.pitch;
+    };
+    for (const auto& side : {rows->from, rows->to}) {
+      const auto* found = driver().find(row(side, 0));
+      const bool on_device = found != nullptr && found->second.kind == Kind::device;
+      if (side.pitch < rows->row_bytes || on_device != (side.memory == 2) ||
+          overruns(row(side, 0), (rows->rows - 1) * side.pitch + rows->row_bytes)) {
+        return kInvalidValue;
+      }
+    }
+    for (std::size_t i = 0; i < rows->rows; ++i)
+      add_copy(stream, row(rows->to, i), row(rows->from, i), rows->row_bytes);
+    return kOk;
+  });
 }
 FAKE_EXPORT int cuMemcpyHtoDAsync_v2(void* to, const void* from, std::size_t bytes, void* stream) {
   return copy(__func__, to, from, bytes, stream, false);

@@ -1,7 +1,9 @@
 #include "backends/cuda/cuda.hpp"
 
+#include <algorithm>
 #include <array>
 
+#include "backends/cuda/copy_2d.hpp"
 #include "backends/gpu/module.hpp"
 #include "support/files.hpp"
 #include "support/loader_path.hpp"
@@ -109,6 +111,19 @@ class Device final : public gpu::Device {
  private:
   void copy(void* to, const void* from, std::size_t bytes, backend::NativeStream stream) override {
     call(own_.copy_async, to, from, bytes, stream);
+  }
+
+  bool copy_rows(const backend::Rows& rows, backend::NativeStream stream) override {
+    const auto side = [](const void* address, std::size_t pitch, bool on_device) {
+      return Copy2D::Side{
+          .memory = on_device ? kDeviceMemory : kHostMemory, .host = address, .device = address, .pitch = pitch};
+    };
+    if (!own_.copy_rows || std::max({rows.to_pitch, rows.from_pitch, rows.count}) > INT32_MAX) return false;
+    const Copy2D copy{side(rows.from, rows.from_pitch, !rows.upward), side(rows.to, rows.to_pitch, rows.upward),
+                      rows.row_bytes, rows.count};
+    const int result = attempt(own_.copy_rows, &copy, stream);
+    if (result != 0 && result != gpu::kInvalidValue) raise(result, own_.copy_rows.name);
+    return result == 0;
   }
 
   const OwnApi& own_;

@@ -197,6 +197,11 @@ bool Device::event_done(NativeEvent event) { return done(api_.event_query, event
 
 double Device::elapsed_milliseconds(NativeEvent start, NativeEvent end) {
   float milliseconds = 0;
+  const int result = attempt(api_.event_elapsed, &milliseconds, start, end);
+  if (result == 0) return milliseconds;
+  if (result != kNotReady) raise(result, api_.event_elapsed.name);
+  sync_event(start);
+  sync_event(end);
   call(api_.event_elapsed, &milliseconds, start, end);
   return milliseconds;
 }
