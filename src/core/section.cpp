@@ -37,10 +37,6 @@ std::size_t checked_product(std::size_t a, std::size_t b) {
   return static_cast<std::size_t>(product);
 }
 
-std::size_t magnitude(std::ptrdiff_t stride) {
-  return stride < 0 ? -static_cast<std::size_t>(stride) : static_cast<std::size_t>(stride);
-}
-
 void* pointer(std::uintptr_t address) { return reinterpret_cast<void*>(address); }
 
 // With the length known to the compiler, a short row is one load and one store.
@@ -76,14 +72,6 @@ void in_parts(std::size_t bytes, std::size_t cost, FunctionRef<void(std::size_t,
 }
 
 }  // namespace
-
-Section contiguous_section(void* to, const void* from, std::size_t bytes) {
-  return {.to = {reinterpret_cast<std::uintptr_t>(to), {}},
-          .from = {reinterpret_cast<std::uintptr_t>(from), {}},
-          .extents = {},
-          .row_bytes = bytes,
-          .rank = 0};
-}
 
 Section make_section(void* to, const std::ptrdiff_t* to_strides, const void* from, const std::ptrdiff_t* from_strides,
                      std::size_t element_bytes, std::span<const std::size_t> extents) {
@@ -123,23 +111,6 @@ Section make_section(void* to, const std::ptrdiff_t* to_strides, const void* fro
     }
   }
   return section;
-}
-
-std::size_t total_bytes(const Section& section) {
-  std::size_t bytes = section.row_bytes;
-  for (int axis = 0; axis < section.rank; ++axis) bytes *= section.extents[axis];
-  return bytes;
-}
-
-std::span<std::byte> reach(const Section& section, const Section::Side& side) {
-  std::uintptr_t low = side.address;
-  std::size_t bytes = section.row_bytes;
-  for (int axis = 0; axis < section.rank; ++axis) {
-    const std::size_t length = (section.extents[axis] - 1) * magnitude(side.strides[axis]);
-    if (side.strides[axis] < 0) low -= length;
-    bytes += length;
-  }
-  return {static_cast<std::byte*>(pointer(low)), bytes};
 }
 
 Section::Side packed_side(const Section& section, const void* address, std::size_t first) {

@@ -1,6 +1,7 @@
 #include "core/transfer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -46,26 +47,10 @@ Stream& choose_stream(const End& to, const End& from, Stream* given) {
 // one thread, and unpacks at 100 ns a row, so that it wins only while starting a staged copy would take longer.
 bool driver_moves_rows(const Section& section, const End& to, const End& from, const Stream& stream) {
   constexpr std::size_t kMostCost = 1 * kMiB;
-  constexpr std::size_t kMostRowsDown = 128;
-  const auto row_bytes = static_cast<std::ptrdiff_t>(section.row_bytes);
-  if (section.rank != 1 || section.to.strides[0] < row_bytes || section.from.strides[0] < row_bytes) return false;
-  if (!(to.on_gpu() && from.on_host()) && !(from.on_gpu() && to.on_host())) return false;
+  constexpr std::size_t kMostRowsDown = 32;
+  if (section.rank != 1 || !((to.on_gpu() && from.on_host()) || (from.on_gpu() && to.on_host()))) return false;
   if (!to.ordinary() && !from.ordinary()) return !stream.recording();
   return cpu_cost(section) < kMostCost && (from.ordinary() || section.extents[0] <= kMostRowsDown);
-}
-
-bool copy_rows(const Section& section, const End& to, const End& from, Stream& stream, Completion completion) {
-  backend::CopyEngine& engine = *stream.context.engine;
-  const backend::Rows rows{to.range.data(),
-                           from.range.data(),
-                           static_cast<std::size_t>(section.to.strides[0]),
-                           static_cast<std::size_t>(section.from.strides[0]),
-                           section.row_bytes,
-                           section.extents[0],
-                           to.on_gpu()};
-  if (!engine.copy_rows(rows, stream.native())) return false;
-  if (completion == Completion::on_return && !(from.ordinary() && engine.stages_uploads())) stream.sync();
-  return true;
 }
 
 void copy_with_ordinary(const Section& section, const End& to, const End& from, Stream& stream, Completion completion) {
@@ -109,10 +94,14 @@ const char* direction_name(const End& to, const End& from) {
 
 // A value repeated, as it lies at a multiple of 16 when its first copy is at `address`.
 Bytes16 pattern_of(const void* value, std::size_t value_bytes, std::uintptr_t address) {
-  std::array<unsigned char, 16> pattern{};
-  for (std::size_t i = 0; i < 16; ++i)
-    pattern[i] = static_cast<const unsigned char*>(value)[(i - address) & (value_bytes - 1)];
-  return std::bit_cast<Bytes16>(pattern);
+  const auto* const bytes = static_cast<const unsigned char*>(value);
+  std::array<std::uint64_t, 2> halves{};
+  for (std::size_t i = 0; i < value_bytes; ++i) {
+    const std::size_t place = (address + i) & (value_bytes - 1);
+    halves[place / 8] |= std::uint64_t{bytes[i]} << place % 8 * 8;
+  }
+  for (std::size_t done = value_bytes; done < 8; done *= 2) halves[0] |= halves[0] << done * 8;
+  return {halves[0], halves[value_bytes / 16]};
 }
 
 // The shortest run of bytes that the pattern repeats.
@@ -146,7 +135,10 @@ void copy(const Section& section, Stream* stream, Completion completion) {
     on.wait_until_clear();
     return copy_on_cpu(section);
   }
-  if (driver_moves_rows(section, to, from, on) && copy_rows(section, to, from, on, completion)) return;
+  if (driver_moves_rows(section, to, from, on) && copy_rows(*on.context.engine, section, to.on_gpu(), on.native())) {
+    if (completion == Completion::on_return && !(from.ordinary() && on.context.engine->stages_uploads())) on.sync();
+    return;
+  }
   if (any_ordinary) return copy_with_ordinary(section, to, from, on, completion);
   if (to.on_gpu() && from.on_gpu() && to.context != from.context) return copy_between_gpus(section, to, from, on);
   const bool recorded = to.on_gpu() && from.on_gpu() && on.recording() && CopyKernels::suits(section);

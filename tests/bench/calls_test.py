@@ -5,7 +5,7 @@ from pathlib import Path
 
 import tap
 
-HERE = Path(__file__).resolve().parent
+ROOT = Path(__file__).resolve().parents[2]
 
 
 class Calls(tap.Case):
@@ -23,7 +23,7 @@ class Calls(tap.Case):
 
     def test_the_languages_agree_on_the_host(self):
         tap.need("GPUSHIM_HOSTC")
-        kernels = HERE.parents[1] / "tools/bench/calls/kernels.cu"
+        kernels = ROOT / "tools/bench/calls/kernels.cu"
         self.call(tap.need("TEST_COMMAND"), "pack", kernels, "-o", "k.bundle", "--target=host")
         output = self.call(self.bench, f"--kernels={kernels}", "--image=k.bundle", "--seconds=0").stdout
         # The host has no driver to find a symbol in.

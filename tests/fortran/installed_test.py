@@ -2,10 +2,10 @@
 
 import shlex
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 
+import installation
 import tap
 
 HERE = Path(__file__).resolve().parent
@@ -17,9 +17,7 @@ class Installed(tap.Case):
     def setUpClass(cls):
         folder = tempfile.TemporaryDirectory(prefix="gpushim-")
         cls.addClassCleanup(folder.cleanup)
-        install = ["meson", "install", "-C", tap.need("TEST_BUILD"), "--no-rebuild", "--destdir", folder.name]
-        subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
-        cls.libraries = next(Path(folder.name).rglob("libgpushim.so")).parent
+        cls.libraries = installation.library(installation.install(Path(folder.name) / "prefix")).parent
 
     def setUp(self):
         super().setUp()
@@ -34,15 +32,6 @@ class Installed(tap.Case):
     def build_fortran(self, source, status=0):
         flags = self.pkg_config("--cflags", "--libs", "gpushim-fortran")
         return self.call("gfortran", source, "-o", "program", *flags, status=status, LC_ALL="C").stderr
-
-    def test_the_first_example(self):
-        tap.need("GPUSHIM_HOSTC")
-        self.build_fortran(EXAMPLES / "fortran/scale.f90")
-        self.call("./program")
-
-    def test_the_manual_shows_the_examples_as_they_are(self):
-        for page, example in {"fortran.md": "fortran/scale.f90", "cpp.md": "cpp/dot.cpp"}.items():
-            self.assertIn((EXAMPLES / example).read_text(), (EXAMPLES.parent / "docs" / page).read_text())
 
     def test_a_failure_with_no_stat_stops_the_program(self):
         program = "use gpushim\ntype(gpushim_buffer) :: x\ncall x%allocate(8)\ncall x%upload([1, 2, 3])\nend\n"

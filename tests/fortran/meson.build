@@ -34,6 +34,8 @@ test(
 )
 
 fortran_env = script_env + {
+  'PYTHONPATH': [script_env['PYTHONPATH'], meson.current_source_dir() / '../packaging'],
+  'TEST_PREFIX': get_option('prefix'),
   'TEST_BUILD': meson.project_build_root(),
   'TEST_FORTRAN_MODULES': meson.project_build_root() / 'src/fortran/modules',
   'TEST_FORTRAN_SOURCE': fortran_source.full_path(),

@@ -14,6 +14,7 @@ struct Size {
   std::size_t width = 4;
 };
 inline constexpr std::size_t kMostFloats = std::size_t{8} << 20;
+inline const std::vector<Size> kOneSize = {Size()};
 inline const std::vector<Size> kSmallAndLarge = {{"8 B", 2}, {"64 KiB", 16 << 10}, {"32 MiB", kMostFloats}};
 
 // What the rows work on. Each member has its like in fixture.f90.
@@ -69,14 +70,20 @@ struct Way {
   std::function<std::int64_t(int)> repeat;
 };
 
+// Work that the driver's call does not do, for which a row may take up to so much longer than 1.05 times its time.
+struct Extra {
+  double nanoseconds = 30;
+  const char* reason = "checks";  // entering the library, checking a handle and asking for the current context
+};
+
 struct Row {
   const char* name;  // the C functions without their prefix, and after a colon what sets the row apart
   const char* peer;  // the driver's functions, or if `driver` is empty, why there are none
   Way driver;
   Way c;
   Way cpp;  // empty where C++ has no form of its own
-  std::vector<Size> sizes{Size()};
-  const char* reason = nullptr;  // why it may take more than 1.05 times as long as the driver
+  std::vector<Size> sizes = kOneSize;
+  Extra extra{};
   bool needs_gpu = false;
 };
 using Rows = std::vector<Row>;

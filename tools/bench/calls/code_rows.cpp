@@ -9,6 +9,7 @@ namespace bench {
 namespace {
 
 using gpushim::Module;
+constexpr Extra kReadsImage{15'000, "checks the image and reads its parameters"};
 constexpr int kCount = 4096;
 constexpr int kStep = 200;  // launches in a batch
 constexpr std::complex<float> kPair(2, 3);
@@ -76,27 +77,29 @@ Rows module_rows(const Objects& c, Owners*& cpp) {
     {"module_load module_unload", "cuModuleLoadData, cuModuleUnload",
      [&] { cu_use(cu_get<void*, "cuModuleLoadData">(c.image)); },
      [&] { use(get<gpushim_module>(gpushim_module_load, c.image, c.image_bytes)); },
-     [&] { use(Module::load(c.image, c.image_bytes)); }},
+     [&] { use(Module::load(c.image, c.image_bytes)); }, kOneSize, kReadsImage},
     {"module_load_file module_unload", "cuModuleLoad, cuModuleUnload",
      [&] { cu_use(cu_get<void*, "cuModuleLoad">(c.image_path)); },
      [&] { use(get<gpushim_module>(gpushim_module_load_file, c.image_path)); },
-     [&] { use(Module::load_file(c.image_path)); }},
+     [&] { use(Module::load_file(c.image_path)); }, kOneSize, kReadsImage},
     {"module_log", "the driver keeps no such text", {},
-     [&] { return std::strlen(get<const char*>(gpushim_module_log, c.module)); }, [&] { return cpp->module.log().size(); }},
+     [&] { return std::strlen(get<const char*>(gpushim_module_log, c.module)); },
+     [&] { return cpp->module.log().size(); }},
     {"module_get_kernel", "cuModuleGetFunction",
      [&] { return cu_get<void*, "cuModuleGetFunction">(driver_module(c), "axpy") == c.native_axpy; },
      [&] { return get<gpushim_kernel>(gpushim_module_get_kernel, c.module, "axpy") == c.axpy; },
      [&] { return cpp->module["axpy"].handle() == c.axpy; }},
     {"module_get_global", "cuModuleGetGlobal",
-     [&] { std::size_t bytes = 0; cu_get<void*, "cuModuleGetGlobal_v2">(&bytes, driver_module(c), "table"); return bytes; },
+     [&] { std::size_t n = 0; cu_get<void*, "cuModuleGetGlobal_v2">(&n, driver_module(c), "table"); return n; },
      [&] { void* address = nullptr; return get<std::size_t>(gpushim_module_get_global, c.module, "table", &address); },
      [&] { return cpp->module.global<float>("table").size_bytes(); }},
     {"kernel_get_attribute", "cuFuncGetAttribute", [&] { return cu_get<int, "cuFuncGetAttribute">(4, c.native_axpy); },
      [&] { return get<std::int64_t>(gpushim_kernel_get_attribute, c.axpy, GPUSHIM_KERNEL_REGISTERS); },
      [&] { return cpp->axpy.attribute(GPUSHIM_KERNEL_REGISTERS); }},
     {"kernel_suggest_block", "cuOccupancyMaxPotentialBlockSize",
-     [&] { int threads = 0; cu_get<int, "cuOccupancyMaxPotentialBlockSize">(&threads, c.native_axpy, nullptr, 0UL, 0); return threads; },
-     [&] { return get<std::uint32_t>(gpushim_kernel_suggest_block, c.axpy, 0); }, [&] { return cpp->axpy.suggest_block(); }},
+     [&] { int n = 0; cu_get<int, "cuOccupancyMaxPotentialBlockSize">(&n, c.native_axpy, nullptr, 0UL, 0); return n; },
+     [&] { return get<std::uint32_t>(gpushim_kernel_suggest_block, c.axpy, 0); },
+     [&] { return cpp->axpy.suggest_block(); }},
     {"kernel_native", "the driver's handle is the native one", {},
      [&] { return get<void*>(gpushim_kernel_native, c.axpy) == c.native_axpy; },
      [&] { return cpp->axpy.native() == c.native_axpy; }},
@@ -121,7 +124,8 @@ Rows launch_rows(const Objects& c, Owners*& cpp) {
        gpushim_args_buffer(&args, c.y);
        check(gpushim_launch(c.mixed, GPUSHIM_DIM3(1), GPUSHIM_DIM3(1), 0, c.stream, &args));
      },
-     [&] { launch(cpp->mixed, {1, 1, 0, c.stream}, true, std::int8_t{2}, std::int16_t{3}, 4LL, 5.0, kPair, cpp->y); }},
+     [&] { launch(cpp->mixed, {1, 1, 0, c.stream}, true, std::int8_t{2}, std::int16_t{3}, 4LL, 5.0, kPair, cpp->y); },
+     kOneSize, {100, "Fortran lists the values first"}},
     {"batch_begin batch_end: 200 launches", "cuGraphLaunch",
      [&] { static void* const graph = captured_step(c); cu<"cuGraphLaunch">(graph, c.native_stream); },
      [&] {

@@ -10,6 +10,7 @@ namespace {
 using gpushim::Device;
 constexpr int kHere = GPUSHIM_DEVICE_CURRENT;
 constexpr int kMultiprocessors = 16;  // the driver's number for that attribute
+constexpr Extra kNewHandle{100, "a handle is made and ended"};
 constexpr const char* kOwnText = "the driver keeps no such text";
 constexpr const char* kIsNative = "the driver's handle is the native one";
 
@@ -36,7 +37,7 @@ Rows library_rows() {
     {.name = "backend_symbol", .peer = "cuGetProcAddress",
      .driver = [] { void* found = nullptr; cu<"cuGetProcAddress">("cuInit", &found, 11040, 0UL); },
      .c = [] { get<void*>(gpushim_backend_symbol, "cuInit"); },
-     .cpp = [] { gpushim::backend_symbol<int(unsigned)>("cuInit"); }, .needs_gpu = true},
+     .cpp = [] { gpushim::backend_symbol<int(unsigned)>("cuInit"); }, .extra = {100, "dlsym"}, .needs_gpu = true},
     {"range_push range_pop", "NVTX is no part of the driver, and does nothing without a profiler", {},
      [] { check(gpushim_range_push("step")); check(gpushim_range_pop()); }, [] { const gpushim::Range range("step"); }},
   };
@@ -75,7 +76,7 @@ Rows stream_rows(const Objects& c, Owners*& cpp) {
     {"stream_create stream_destroy", "cuStreamCreate, cuStreamDestroy",
      [] { cu<"cuStreamDestroy_v2">(cu_get<void*, "cuStreamCreateWithPriority">(0, 0)); },
      [] { check(gpushim_stream_destroy(get<gpushim_stream>(gpushim_stream_create, 0, 0))); },
-     [] { const gpushim::Stream stream; }},
+     [] { const gpushim::Stream stream; }, kOneSize, kNewHandle},
     {"stream_wrap stream_destroy", kIsNative, {},
      [&] { check(gpushim_stream_destroy(get<gpushim_stream>(gpushim_stream_wrap, c.native_stream))); },
      [&] { gpushim::Stream::wrap(c.native_stream); }},
@@ -86,7 +87,10 @@ Rows stream_rows(const Objects& c, Owners*& cpp) {
     {"stream_wait", "cuStreamWaitEvent", [&] { cu<"cuStreamWaitEvent">(c.native_stream, c.native_first, 0); },
      [&] { check(gpushim_stream_wait(c.stream, c.first)); }, [&] { cpp->stream.wait(cpp->first); }},
     {"stream_set_name stream_name", kOwnText, {},
-     [&] { check(gpushim_stream_set_name(c.stream, "halo")); return std::strlen(get<const char*>(gpushim_stream_name, c.stream)); },
+     [&] {
+       check(gpushim_stream_set_name(c.stream, "halo"));
+       return std::strlen(get<const char*>(gpushim_stream_name, c.stream));
+     },
      [&] { cpp->stream.set_name("halo"); return cpp->stream.name().size(); }},
     {"stream_priority", "cuStreamGetPriority",
      [&] { int priority = 1; cu<"cuStreamGetPriority">(c.native_stream, &priority); return priority; },
@@ -99,7 +103,7 @@ Rows stream_rows(const Objects& c, Owners*& cpp) {
     {"event_create event_destroy", "cuEventCreate, cuEventDestroy",
      [] { cu<"cuEventDestroy_v2">(cu_get<void*, "cuEventCreate">(0)); },
      [] { check(gpushim_event_destroy(get<gpushim_event>(gpushim_event_create, 0))); },
-     [] { const gpushim::Event event; }},
+     [] { const gpushim::Event event; }, kOneSize, kNewHandle},
     {"event_record", "cuEventRecord", [&] { cu<"cuEventRecord">(c.native_last, c.native_stream); },
      [&] { check(gpushim_event_record(c.last, c.stream)); }, [&] { cpp->last.record(c.stream); }},
     {"event_sync", "cuEventSynchronize", [&] { cu<"cuEventSynchronize">(c.native_last); },

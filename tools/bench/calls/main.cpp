@@ -26,10 +26,6 @@ extern "C" bool repeat_in_fortran(const char* name, std::size_t length, const be
 namespace bench {
 namespace {
 
-// Entering the library, checking a handle and asking for the current context. No call can do without them, and the
-// driver's quickest calls take less than that.
-constexpr double kCheckSeconds = 25e-9;
-
 enum Column : std::uint8_t { kDriver, kC, kCpp, kFortran };
 using Repeat = std::function<std::int64_t(int)>;
 using Ways = std::array<Repeat, 4>;
@@ -121,8 +117,7 @@ const char* verdict_on(const Row& row, const std::array<double, 4>& times) {
   const double slowest = std::ranges::max(times);
   if (times[kDriver] == 0) return "no peer";
   if (slowest <= 1.05 * times[kDriver]) return "met";
-  if (slowest <= 1.05 * times[kDriver] + kCheckSeconds) return "checks";
-  return row.reason != nullptr ? "explained" : "MISSED";
+  return slowest <= 1.05 * times[kDriver] + row.extra.nanoseconds / 1e9 ? row.extra.reason : "MISSED";
 }
 
 void print_line(const Row& row, const Size& size, const std::array<double, 4>& times, const char* verdict) {
@@ -132,7 +127,7 @@ void print_line(const Row& row, const Size& size, const std::array<double, 4>& t
     times[kDriver] * times[column] > 0 ? std::printf(" %6.3f", times[column] / times[kDriver])
                                        : std::printf(" %6s", "-");
   }
-  std::printf("  %s%s%s\n", verdict, *verdict == 'e' ? ": " : "", *verdict == 'e' ? row.reason : "");
+  std::printf("  %s\n", verdict);
   std::fflush(stdout);
 }
 

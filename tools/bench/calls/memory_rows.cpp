@@ -11,8 +11,10 @@ using gpushim::Buffer;
 using gpushim::Device;
 constexpr int kHere = GPUSHIM_DEVICE_CURRENT;
 constexpr float kValue = 1.2345F;
+constexpr auto kBits = std::bit_cast<unsigned>(kValue);
 constexpr const char* kPooled = "cuMemAllocAsync, cuMemFreeAsync";
 constexpr const char* kNoBuffers = "the driver has bare addresses";
+constexpr Extra kFindsBlocks{500, "finds and checks the blocks"};
 
 const std::vector<Size> kSections = {{"256 x 16 B", 256 * 32, 4},
                                      {"4,096 x 16 B", 4096 * 32, 4},
@@ -108,11 +110,11 @@ Rows allocation_rows(const Objects& c, Owners*& cpp) {
     {"managed_malloc managed_free", "cuMemAllocManaged, cuMemFree",
      [&] { cu<"cuMemFree_v2">(cu_get<void*, "cuMemAllocManaged">(c.bytes(), 1)); },
      [&] { check(gpushim_managed_free(get<void*>(gpushim_managed_malloc, c.bytes(), GPUSHIM_ATTACH_GLOBAL))); },
-     [&] { const gpushim::Managed<float> block(c.count); }, kSmallAndLarge},
+     [&] { const gpushim::Managed<float> block(c.count); }, kSmallAndLarge, {1000, "a free waits for every device"}},
     {"managed_attach", "cuStreamAttachMemAsync",
      [&] { cu<"cuStreamAttachMemAsync">(c.native_stream, c.managed, 0UL, 1); },
      [&] { check(gpushim_managed_attach(c.managed, GPUSHIM_ATTACH_GLOBAL, c.stream)); },
-     [&] { cpp->managed.attach(GPUSHIM_ATTACH_GLOBAL, c.stream); }},
+     [&] { cpp->managed.attach(GPUSHIM_ATTACH_GLOBAL, c.stream); }, kOneSize, kFindsBlocks},
     {"managed_prefetch", "cuMemPrefetchAsync",
      [&] { cu<"cuMemPrefetchAsync">(c.managed, c.bytes(), 0, c.native_stream); },
      [&] { check(gpushim_managed_prefetch(c.managed, c.bytes(), kHere, c.stream)); },
@@ -122,17 +124,25 @@ Rows allocation_rows(const Objects& c, Owners*& cpp) {
      [&] { return gpushim::pointer_query(c.x_address).bytes != 0; }},
     {"pointer_query: ordinary", "cuPointerGetAttributes", [&] { return cu_block_bytes(c.host); },
      [&] { return query<gpushim_pointer_info>(gpushim_pointer_query, c.host).bytes; },
-     [&] { return gpushim::pointer_query(c.host).bytes; }},
+     [&] { return gpushim::pointer_query(c.host).bytes; }, kOneSize, kFindsBlocks},
     {"pool_query", "cuMemPoolGetAttribute, 4 times",
-     [] { for (std::size_t value = 0; const int which : {4, 5, 7, 8}) cu<"cuMemPoolGetAttribute">(driver_pool(), which, &value); },
+     [] { for (std::size_t n = 0; const int i : {4, 5, 7, 8}) cu<"cuMemPoolGetAttribute">(driver_pool(), i, &n); },
      [] { query<gpushim_pool_info>(gpushim_pool_query, kHere); }, [] { Device(0).pool(); }},
     {"pool_set_limit", "cuMemPoolSetAttribute",
      [] { std::uint64_t most = UINT64_MAX; cu<"cuMemPoolSetAttribute">(driver_pool(), 4, &most); },
      [] { check(gpushim_pool_set_limit(kHere, 1 << 30)); }, [] { Device(0).limit_pool(1 << 30); }},
     {"malloc free pool_trim", "the same, cuCtxSynchronize, cuMemPoolTrimTo",
-     [&] { cu_free(c, cu_allocate(c, c.bytes())); cu<"cuCtxSynchronize">(); cu<"cuMemPoolTrimTo">(driver_pool(), 0UL); },
-     [&] { check(gpushim_free(get<void*>(gpushim_malloc, c.bytes(), c.stream), c.stream)); check(gpushim_pool_trim(0, 0)); },
-     [&] { Buffer<float>(c.count, c.stream).free(c.stream); Device(0).trim_pool(); }, {kSmallAndLarge.back()}},
+     [&] {
+       cu_free(c, cu_allocate(c, c.bytes()));
+       cu<"cuCtxSynchronize">();
+       cu<"cuMemPoolTrimTo">(driver_pool(), 0UL);
+     },
+     [&] {
+       check(gpushim_free(get<void*>(gpushim_malloc, c.bytes(), c.stream), c.stream));
+       check(gpushim_pool_trim(0, 0));
+     },
+     [&] { Buffer<float>(c.count, c.stream).free(c.stream); Device(0).trim_pool(); }, {kSmallAndLarge.back()},
+     {30'000, "the pool grows by cuMemAlloc, for MPI's sake"}},
   };
 }
 
@@ -142,12 +152,16 @@ Rows copy_rows(const Objects& c, Owners*& cpp) {
   const Way across = [&] { cu<"cuMemcpyDtoDAsync_v2">(c.y_address, c.x_address, c.bytes(), c.native_stream); };
   const Way up_async = [&] { cu<"cuMemcpyHtoDAsync_v2">(c.y_address, c.pinned, c.bytes(), c.native_stream); };
   const Way down_async = [&] { cu<"cuMemcpyDtoHAsync_v2">(c.pinned, c.x_address, c.bytes(), c.native_stream); };
-  const Way fill = [&] { cu<"cuMemsetD32Async">(c.y_address, std::bit_cast<unsigned>(kValue), c.count, c.native_stream); };
-  return {
+  const Way fill = [&] { cu<"cuMemsetD32Async">(c.y_address, kBits, c.count, c.native_stream); };
+  Rows rows = {
     {"copy: up", "cuMemcpyHtoD", up, [&] { check(gpushim_copy(c.y_address, c.host, c.bytes(), nullptr)); },
      [&] { cpp->y.upload({c.host, c.count}); }, kSmallAndLarge},
     {"copy: down", "cuMemcpyDtoH", down, [&] { check(gpushim_copy(c.host, c.x_address, c.bytes(), nullptr)); },
      [&] { cpp->x.download({c.host, c.count}); }, kSmallAndLarge},
+    {"copy: up, on a stream", "cuMemcpyHtoDAsync",
+     [&] { cu<"cuMemcpyHtoDAsync_v2">(c.y_address, c.host, c.bytes(), c.native_stream); },
+     [&] { check(gpushim_copy(c.y_address, c.host, c.bytes(), c.stream)); },
+     [&] { cpp->y.upload({c.host, c.count}, c.stream); }, kSmallAndLarge},
     {"copy: on the device", "cuMemcpyDtoDAsync", across,
      [&] { check(gpushim_copy(c.y_address, c.x_address, c.bytes(), c.stream)); },
      [&] { cpp->y.upload(cpp->x.subspan(0, c.count), c.stream); }, kSmallAndLarge},
@@ -180,6 +194,8 @@ Rows copy_rows(const Objects& c, Owners*& cpp) {
     {"buffer_copy", "cuMemcpyDtoDAsync", across,
      [&] { check(gpushim_buffer_copy(c.y, 0, c.x, 0, c.bytes(), c.stream)); }, {}, kSmallAndLarge},
   };
+  for (Row& row : rows) row.extra = kFindsBlocks;
+  return rows;
 }
 
 // Runs `use` on a new buffer.
@@ -194,7 +210,8 @@ auto with_buffer(const Objects& c, Use use) {
 
 Rows buffer_rows(const Objects& c, Owners*& cpp) {
   return {
-    {"buffer_create buffer_allocate buffer_free buffer_destroy", kPooled, [&] { cu_free(c, cu_allocate(c, c.bytes())); },
+    {"buffer_create buffer_allocate buffer_free buffer_destroy", kPooled,
+     [&] { cu_free(c, cu_allocate(c, c.bytes())); },
      with_buffer(c, [&](gpushim_buffer buffer) {
        check(gpushim_buffer_allocate(buffer, c.bytes(), c.stream));
        check(gpushim_buffer_free(buffer, c.stream));
@@ -215,7 +232,8 @@ Rows buffer_rows(const Objects& c, Owners*& cpp) {
        for (void* block : blocks) cu_free(c, block);
      },
      with_buffer(c, [&](gpushim_buffer buffer) {
-       for (const std::size_t bytes : {c.bytes() / 2, c.bytes()}) check(gpushim_buffer_ensure(buffer, bytes, 0, c.stream));
+       check(gpushim_buffer_ensure(buffer, c.bytes() / 2, 0, c.stream));
+       check(gpushim_buffer_ensure(buffer, c.bytes(), 0, c.stream));
      }),
      [&] { Buffer<float> block(c.count / 2, c.stream); block.ensure(c.count, 0, c.stream); block.free(c.stream); },
      kSmallAndLarge},

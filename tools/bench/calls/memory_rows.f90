@@ -109,6 +109,10 @@ contains
       do i = 1, times
         call gpushim_copy(host, x_array)
       end do
+    case ("copy: up, on a stream")
+      do i = 1, times
+        call gpushim_copy(y_array, host, stream)
+      end do
     case ("copy: on the device")
       do i = 1, times
         call gpushim_copy(y_array, x_array, stream)
