@@ -1,6 +1,7 @@
 # Headers that a compiler makes needless get no file of their own; standard_headers.cpp lists them.
 standard_header_files = custom_target(
   input: files(
+    'headers/algorithm',
     'headers/assert.h',
     'headers/cmath',
     'headers/cstddef',
@@ -9,11 +10,14 @@ standard_header_files = custom_target(
     'headers/cuComplex.h',
     'headers/cuda_runtime.h',
     'headers/float.h',
+    'headers/limits',
     'headers/limits.h',
     'headers/math.h',
     'headers/math_constants.h',
     'headers/stddef.h',
     'headers/stdint.h',
+    'headers/type_traits',
+    'headers/utility',
   ),
   output: 'standard_header_files.cpp',
   command: [embed, '@OUTPUT@', 'standard_header_files', '@INPUT@'],
@@ -35,6 +39,7 @@ compile_sources += custom_target(
     'hip_prelude/macros.h',
     'hip_prelude/wavefront.h',
     'intrinsics/integers.h',
+    'intrinsics/library.h',
     'intrinsics/rounding.h',
     'intrinsics/warp.h',
     'hip_prelude/library.h',

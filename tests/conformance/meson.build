@@ -31,6 +31,8 @@ language = executable(
   'language.cpp',
   'language_atomics.cpp',
   'language_basics.cpp',
+  'language_library.cpp',
+  'language_long.cpp',
   'language_maths.cpp',
   'language_numbers.cpp',
   'language_random.cpp',

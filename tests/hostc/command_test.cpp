@@ -1,4 +1,6 @@
 // gpushim-hostc as the library and `gpushim pack` use it.
+#include <sstream>
+
 #include "run_hostc.hpp"
 #include "support/program.hpp"
 
@@ -80,6 +82,77 @@ TEST(Command, RefusesBadInput) {
   expect_failure({}, "__device__ int f(int);\n__global__ void k(int* x) { *x = f(1); }", 1,
                  "kernel.cu:2:34: error: 'f(int)' is not defined");
   expect_failure({}, "__global__ void k(int* x) {\n*x = __nvvm_read_ptx_sreg_smid(); }", 1, "kernel.cu:2");
+}
+
+std::string times(int count, const std::string& piece) {
+  std::string all;
+  while (count-- > 0) all += piece;
+  return all;
+}
+
+// Each of 40 levels has the one below twice. In `level`, @ stands for its number and $ for that one's.
+std::string doubling(const std::string& level) {
+  std::string all;
+  for (int i = 1; i <= 40; ++i) {
+    for (const char letter : level)
+      all += letter == '@' || letter == '$' ? std::to_string(letter == '@' ? i : i - 1) : std::string(1, letter);
+  }
+  return all;
+}
+
+TEST(Command, TakesLongExpressionsAndDeepNesting) {
+  for (const std::string& statement : {"*x = n" + times(30000, " + n") + ";", times(5000, "if (false) {} else ") + ";",
+                                       "*x = " + times(1000, "(") + "n" + times(1000, ")") + ";"}) {
+    EXPECT_EQ(compiled({}, "__global__ void k(int* x, int n) {" + statement + "}").kernels.size(), 1U);
+  }
+}
+
+TEST(Command, RefusesWhatWouldOverflowOrNeverEnd) {
+  expect_failure({}, "int x = " + times(1000000, "!") + "1;", 1, "too deeply nested");
+  expect_failure({}, "#define A0 ;\n" + doubling("#define A@ A$ A$\n") + "A40", 1, "20 million tokens");
+  expect_failure({},
+                 "void f0(int* x) { ++*x; }" + doubling("void f@(int* x) { f$(x); f$(x + 1); }") +
+                     "__global__ void k(int* x) { f40(x); }",
+                 1, "2 million instructions");
+}
+
+TEST(Command, RefusesHugeVariablesAndValues) {
+  expect_failure({}, "__device__ char a[1L << 30], b[1L << 30];", 1, "more than 2000 MiB");
+  expect_failure({}, "__device__ int a[1L << 28] = {1};", 1, "more than 256 MiB");
+  expect_failure({}, "__global__ void k(int* x) { __shared__ char a[1L << 40]; *x = a[*x]; }", 1, "__shared__");
+  expect_failure({}, "__global__ void k(int* x) { char a[1L << 58]; *x = a[*x]; }", 1, "variables of 'k(int*)'");
+  expect_failure({}, "struct B { int a[99999]; }; B f(B* x) { return *x; } __global__ void k(B* x) { x[1] = f(x); }", 1,
+                 "64 KiB");
+  expect_failure({}, "__global__ void k(int __attribute__((vector_size(65536)))* x) { x[1] += *x; }", 1, "1 KiB");
+  expect_failure({}, "__global__ void k(int* x) { void* to[] = {&&a, &&b}; goto* to[*x]; a: ++*x; b:; }", 1, "label");
+}
+
+TEST(Command, UnrollsWithinReason) {
+  const std::string source =
+      "__global__ void k(int* x) {\n#pragma unroll 1000000\nfor (int i = 0; i < 1000000; ++i) x[i] += i; }";
+  EXPECT_LT(compiled({}, source).image.size(), 100000U);
+}
+
+// LLVM takes time with the square of a function's length, so the longest function stands for the time.
+TEST(Command, KeepsFunctionsShortAndTheCodeInProportion) {
+  const auto measure = [](int count) {
+    const std::string turn =
+        "if (x[threadIdx.x] > 0) a += __shfl_xor_sync(~0u, a, 1); else a ^= __shfl_sync(~0u, a, 2);";
+    std::istringstream code(
+        run_hostc({"--print-ir", "--cpu=x86-64-v4"},
+                  "__global__ void k(int* x) { int a = threadIdx.y;" + times(count, turn) + "*x = a; }")
+            .errors);
+    int total = 0;
+    int start = 0;
+    for (std::string line; std::getline(code, line); ++total) {
+      if (line.starts_with("define")) start = total;
+      if (line == "}") {
+        EXPECT_LT(total - start, 4000);
+      }
+    }
+    return total;
+  };
+  EXPECT_LT(measure(12), 4 * measure(4));
 }
 
 TEST(Command, AcceptsWhatNoKernelReaches) {

@@ -44,6 +44,13 @@ TEST(Retarget, MarksSharedVariablesAndMergesDynamicOnes) {
               AllOf(HasSubstr("section \"gpushim.shared\""), ContainsRegex("store i8 1, [^\n]*@a")));
 }
 
+TEST(CutIntoPieces, PassesValuesThroughAFrameAndLeavesShortFunctionsAlone) {
+  std::string body = "br label %long\nlong:\n";
+  EXPECT_THAT(after("cut_into_pieces", body), Lacks("musttail"));
+  for (int i = 0; i < 6000; ++i) body += "store i32 %t, ptr %p\n";
+  EXPECT_THAT(after("cut_into_pieces", body), AllOf(HasSubstr("alloca [16 x i8]"), HasSubstr("musttail call")));
+}
+
 TEST(NumberFunctions, MakesCallsDirect) {
   EXPECT_THAT(
       after("number_functions", "store ptr @f, ptr %p\ncall void %p()", "define void @f() { ret void }"),

@@ -13,8 +13,6 @@
 namespace gpushim::hostc {
 namespace {
 
-constexpr size_t kManyBlocks = 300;
-
 constexpr StringLiteral kX86 = "x86_64-unknown-linux-gnu";
 constexpr CpuLevel kLevels[] = {
     {"x86-64", kX86, "x86-64", 16, 0, false, 'b'},
@@ -124,12 +122,6 @@ std::string Cpu::emit_object(Module& module) const {
     function.setUWTableKind(UWTableKind::Async);
     function.addFnAttr("prefer-vector-width", std::to_string(vector_bytes * 8));
   }
-  // Strength reduction takes time with the square of a function's loops, and gains little on wide vectors.
-  if (any_of(module, [](const Function& function) { return function.size() > kManyBlocks; })) {
-    const char* const settings[] = {"gpushim-hostc", "-disable-lsr"};
-    cl::ParseCommandLineOptions(std::size(settings), settings);
-  }
-  if (any_of(module, is_huge)) machine_->setOptLevel(CodeGenOptLevel::None);
   SmallString<0> object;
   raw_svector_ostream stream(object);
   legacy::PassManager passes;

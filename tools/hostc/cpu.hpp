@@ -42,8 +42,4 @@ class Cpu : public CpuLevel {
   std::unique_ptr<Optimizer> optimizer_;
 };
 
-// Optimising takes time with the square of a function's size, and would take minutes for one like this. It comes from a
-// long kernel whose lanes wait for each other in many divergent places.
-inline bool is_huge(const Function& function) { return function.size() > 4000; }
-
 }  // namespace gpushim::hostc

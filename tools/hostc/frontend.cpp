@@ -1,7 +1,11 @@
 #include "frontend.hpp"
 
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
 #include <clang/Basic/FileManager.h>
 #include <clang/CodeGen/CodeGenAction.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Tooling/Tooling.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -19,17 +23,50 @@ namespace {
 constexpr StringLiteral kPreamble = "gpushim-preamble.h";
 constexpr StringLiteral kExpressionVariable = "__gpushim_expression_";
 
+constexpr size_t kMostTokens = 20'000'000;
+
+// The preamble makes every function a device function, and Clang then refuses `template __global__ void k<int>();`.
+void unmark_kernel_templates(clang::DeclContext* scope) {
+  for (clang::Decl* declaration : scope->decls()) {
+    if (isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration))
+      unmark_kernel_templates(cast<clang::DeclContext>(declaration));
+    clang::FunctionDecl* function = declaration->isTemplateDecl() ? declaration->getAsFunction() : nullptr;
+    if (!function || !function->hasAttr<clang::CUDAGlobalAttr>()) continue;
+    const auto unmark = [](clang::FunctionDecl* kernel) {
+      kernel->dropAttrs<clang::CUDAHostAttr, clang::CUDADeviceAttr>();
+    };
+    unmark(function);
+    for_each(cast<clang::FunctionTemplateDecl>(declaration)->specializations(), unmark);
+  }
+}
+
 class KeepModule : public clang::EmitLLVMOnlyAction {
  public:
   KeepModule(LLVMContext& context, std::unique_ptr<Module>& result) : EmitLLVMOnlyAction(&context), result_(result) {}
 
  private:
+  void ExecuteAction() override {
+    // Its count of errors would name the GPU that Clang is told of.
+    getCompilerInstance().setVerboseOutputStream(nulls());
+    getCompilerInstance().getPreprocessor().setTokenWatcher([this](const clang::Token& token) { watch(token); });
+    EmitLLVMOnlyAction::ExecuteAction();
+  }
+
+  void watch(const clang::Token& token) {
+    if (++tokens_ > kMostTokens)
+      report_fatal_error("the source has more than 20 million tokens once its macros are expanded", false);
+    if (std::exchange(after_template_, token.is(clang::tok::kw_template)) && token.isNot(clang::tok::less))
+      unmark_kernel_templates(getCompilerInstance().getASTContext().getTranslationUnitDecl());
+  }
+
   void EndSourceFileAction() override {
     EmitLLVMOnlyAction::EndSourceFileAction();
     result_ = takeModule();
   }
 
   std::unique_ptr<Module>& result_;
+  size_t tokens_ = 0;
+  bool after_template_ = false;
 };
 
 // Taking a kernel's address instantiates it, and the variable then tells its symbol.
@@ -82,7 +119,7 @@ std::vector<std::string> command_line(const Options& options, StringRef cpu_trip
       "-x cuda -fcuda-is-device -target-cpu sm_70 -std=c++17 -O2 -disable-llvm-passes -ffp-contract=fast "
       "-relaxed-aliasing -fdeclspec -fno-rtti -fno-threadsafe-statics -nostdsysteminc -nobuiltininc "
       "-source-date-epoch 0 -debug-info-kind=line-tables-only -discard-value-names -ferror-limit 20 "
-      "-Wno-unknown-pragmas")
+      "-fbracket-depth 10000 -ftemplate-depth=2048 -Wno-stack-exhausted -Wno-unknown-pragmas -Wno-c++11-narrowing")
       .split(fixed, ' ');
   flags.insert(flags.end(), fixed.begin(), fixed.end());
   flags.insert(flags.end(), options.clang_flags.begin(), options.clang_flags.end());

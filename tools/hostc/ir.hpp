@@ -46,6 +46,9 @@ void branch_likely(Builder& builder, Value* condition, BasicBlock* likely, Basic
 // Stack space in the entry block of the builder's function.
 AllocaInst* new_variable(Builder& builder, Type* type, const Twine& name = "");
 
+// Metadata for stack space that holds nothing for long: it is written and read with no other code in between.
+inline constexpr StringLiteral kTemporary = "gpushim.temporary";
+
 // Emits `for (i = first; i < end; i += step) body(i)` for a loop known to run at least once.
 void emit_loop(Builder& builder, Value* first, Value* end, uint64_t step, function_ref<void(Value*)> body);
 

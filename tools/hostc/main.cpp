@@ -2,8 +2,12 @@
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <sys/prctl.h>
+
+#include <csignal>
 #include <cstdlib>
 
+#include "limits.hpp"
 #include "pipeline.hpp"
 #include "run_pass.hpp"
 #include "support/error.hpp"
@@ -33,5 +37,8 @@ int run(std::span<char* const> arguments) {
 
 }  // namespace
 
-// Taking LLVM apart again would add milliseconds to every compile.
-int main(int count, char** arguments) { std::_Exit(run(std::span(arguments, count).subspan(1))); }
+int main(int count, char** arguments) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);  // nobody would read the result
+  // Taking LLVM apart again would add milliseconds to every compile.
+  std::_Exit(gpushim::hostc::run_within_limits([&] { return run(std::span(arguments, count).subspan(1)); }));
+}

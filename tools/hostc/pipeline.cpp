@@ -38,7 +38,9 @@ void prepare(Module& module, const Cpu& cpu) {
   retarget(module);
   describe_maths(module);
   cpu.run(module, "globaldce");
+  refuse_excess(module);
   number_functions(module);
+  for_each_definition(module, bound_unrolling);
   for_each_definition(module, match_gpu_arithmetic);
   mark_for_inlining(module);
   cpu.run(module, "function(sroa,lower-expect),always-inline,globaldce,function(lower-constant-intrinsics)");
@@ -131,9 +133,7 @@ Program compile(const std::string& input, const Options& options) {
   call_vector_maths(module, cpu);
   cpu.run(module, "globaldce");
   verify(module);
-  for_each_definition(module, [&](Function& function) {
-    if (!is_huge(function)) cpu.run(function, kPolish);
-  });
+  for_each_definition(module, [&](Function& function) { cpu.run(function, kPolish); });
   if (options.print_ir) module.print(errs(), nullptr);
   const std::vector<std::string> libraries = needed_libraries(module);
   program.image = link_image(cpu.emit_object(module), libraries);

@@ -48,6 +48,7 @@ std::string run_pass(const std::string& input, const Options& options) {
       {"split_at_barriers", [&] { split_at_barriers(*kernel, memory, false, cpu); }},
       {"find_strides", [&] { prepare_to_widen(*kernel, gang, cpu); }},
       {"widen_region", [&] { widen_region(*kernel, gang, has_only_full_gangs(gang), cpu); }},
+      {"cut_into_pieces", [&] { cut_into_pieces(*kernel); }},
       {"guard_division", [&] { guard_division(*kernel); }},
       {"unlock_scratch_atomics", [&] { unlock_scratch_atomics(*kernel); }},
       {"call_vector_maths", [&] { call_vector_maths(*module, cpu); }},

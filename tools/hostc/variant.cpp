@@ -8,6 +8,8 @@
 namespace gpushim::hostc {
 namespace {
 
+constexpr size_t kManyRegions = 24;
+
 // They describe one thread, and would be wrong or in the way for a gang.
 void drop_hints(Function& function) {
   for (Instruction* instruction : all(function)) {
@@ -70,8 +72,9 @@ WidenedKernel widen_kernel(Function& original, const Gang& gang, const Cpu& cpu)
   if (widened.interleave_blocks && memory.bytes() == 0) interleave_grid_strides(kernel, cpu);
   widened.split = split_at_barriers(kernel, memory, widened.interleave_blocks, cpu);
   widened.private_bytes = memory.bytes();
+  widened.gang.parted = !widened.split.in_step && widened.split.regions.size() > kManyRegions;
   for (Region& region : widened.split.regions) {
-    region.function = widen_region(*region.function, gang, has_only_full_gangs(gang), cpu);
+    region.function = widen_region(*region.function, widened.gang, has_only_full_gangs(gang), cpu);
     finish(*region.function);
   }
   return widened;
@@ -104,6 +107,7 @@ void add_variant(CompiledKernel& compiled, Function& kernel, const BlockSize& bl
     const WidenedKernel widened = widen_kernel(sized, narrow_if_scattered(sized, gang, cpu), cpu);
     compiled.shared_bytes = std::max(compiled.shared_bytes, widened.shared_bytes);
     entries.push_back(loop_over_blocks(kernel, widened));
+    cut_into_pieces(*entries.back().run);
   }
   sized.eraseFromParent();
   compiled.variants.emplace_back(block, entries.size() == 1 ? entries[0] : choose_by_block(entries[0], entries[1]));

@@ -1,31 +1,14 @@
-// The qualifiers, cache hints, atomics and pieces of the standard library that NVRTC has built in and hiprtc lacks.
+// What NVRTC has built in and hiprtc lacks, where the host compiler needs it in another form or not at all.
 #pragma once
 
 #undef __managed__
 #define __managed__ __attribute__((device, managed))
-#define __grid_constant__
-#define __maxnreg__(count)
-#define __inline_hint__
-#define __builtin_align__(bytes) __align__(bytes)
-#define __assume(condition) __builtin_assume(condition)
 
-#ifndef NULL
-#define NULL __null
-#endif
 #undef assert
 #define assert(...) ((__VA_ARGS__) ? static_cast<void>(0) : __assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __func__))
 
 GPUSHIM_INLINE void __trap() { __builtin_trap(); }
 GPUSHIM_INLINE void __nanosleep(unsigned) { __builtin_amdgcn_s_sleep(1); }
-
-__device__ inline void* operator new(size_t bytes) { return malloc(bytes); }
-__device__ inline void* operator new[](size_t bytes) { return malloc(bytes); }
-__device__ inline void* operator new(size_t, void* place) noexcept { return place; }
-__device__ inline void* operator new[](size_t, void* place) noexcept { return place; }
-__device__ inline void operator delete(void* address) noexcept { free(address); }
-__device__ inline void operator delete[](void* address) noexcept { free(address); }
-__device__ inline void operator delete(void* address, size_t) noexcept { free(address); }
-__device__ inline void operator delete[](void* address, size_t) noexcept { free(address); }
 
 // HIP's own do not convert to uint3. They stay variables, since programs also use these names for their own.
 #define GPUSHIM_COORDINATES(name)                                                            \
@@ -49,43 +32,6 @@ GPUSHIM_COORDINATES(gridDim)
 #define blockIdx __gpushim_blockIdx
 #define blockDim __gpushim_blockDim
 #define gridDim __gpushim_gridDim
-
-namespace __gpushim {
-
-template <class T>
-struct bare {
-  using type = T;
-};
-template <class T>
-struct bare<T&> : bare<T> {};
-template <class T>
-struct bare<T&&> : bare<T> {};
-
-}  // namespace __gpushim
-
-// Programs poll with __ldcg and __ldcv, which must not be served from the first cache.
-#define GPUSHIM_LOAD(name, fence)           \
-  template <class T>                        \
-  GPUSHIM_INLINE T name(const T* address) { \
-    fence;                                  \
-    return *address;                        \
-  }
-#define GPUSHIM_STORE(name)                                                       \
-  template <class T>                                                              \
-  GPUSHIM_INLINE void name(T* address, typename __gpushim::bare<T>::type value) { \
-    *address = value;                                                             \
-  }
-GPUSHIM_LOAD(__ldca, )
-GPUSHIM_LOAD(__ldcs, )
-GPUSHIM_LOAD(__ldlu, )
-GPUSHIM_LOAD(__ldcg, __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent"))
-GPUSHIM_LOAD(__ldcv, __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, ""))
-GPUSHIM_STORE(__stwb)
-GPUSHIM_STORE(__stcg)
-GPUSHIM_STORE(__stcs)
-GPUSHIM_STORE(__stwt)
-#undef GPUSHIM_LOAD
-#undef GPUSHIM_STORE
 
 // A wider scope is as good.
 #define atomicAdd_block atomicAdd
@@ -115,27 +61,3 @@ GPUSHIM_INLINE unsigned short atomicCAS(unsigned short* address, unsigned short 
   __atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
   return expected;
 }
-
-namespace std {
-
-template <class T>
-constexpr typename __gpushim::bare<T>::type&& move(T&& value) noexcept {
-  return static_cast<typename __gpushim::bare<T>::type&&>(value);
-}
-template <class T>
-constexpr T&& forward(typename __gpushim::bare<T>::type& value) noexcept {
-  return static_cast<T&&>(value);
-}
-
-template <class T>
-class initializer_list {
-  const T* first_ = nullptr;
-  size_t size_ = 0;
-
- public:
-  constexpr size_t size() const noexcept { return size_; }
-  constexpr const T* begin() const noexcept { return first_; }
-  constexpr const T* end() const noexcept { return first_ + size_; }
-};
-
-}  // namespace std

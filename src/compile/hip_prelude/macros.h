@@ -9,5 +9,8 @@
 #define CUDART_VERSION 12000
 #define __CUDA_ARCH__ 700  // the first with all of the *_sync functions
 
+// NVRTC takes `int2 at = {threadIdx.x, 0}`.
+#pragma clang diagnostic ignored "-Wc++11-narrowing"
+
 // Of two functions with one signature, Clang takes the one with enable_if, so these override HIP's own.
 #define GPUSHIM_INLINE __attribute__((device, always_inline, enable_if(true, ""))) inline

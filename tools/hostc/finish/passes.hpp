@@ -32,6 +32,9 @@ Entry loop_over_blocks(const Function& kernel, const WidenedKernel& widened);
 // An entry that runs `whole_warps` if no warp spans two lines of the block, and else `other`.
 Entry choose_by_block(const Entry& whole_warps, const Entry& other);
 
+// For functions that return nothing.
+void cut_into_pieces(Function& function);
+
 void guard_division(Function& function);
 void unlock_scratch_atomics(Function& function);
 

@@ -21,6 +21,7 @@ struct Gang {
   unsigned rows = 1;
   bool lockstep = false;  // the gang is a warp, and the kernel can tell
   bool compact = false;   // the code is seldom run, and should above all compile quickly
+  bool parted = false;  // the lanes wait for each other in so many places that code for a full gang is not worth having
 
   unsigned width() const { return columns * rows; }
   uint32_t all_lanes() const { return UINT32_MAX >> (kWarpSize - width()); }

@@ -19,6 +19,12 @@ class Family {
 
   bool has_one_root() const { return roots_.size() == 1 && divergence_.varies(roots_[0]); }
 
+  bool is_among(const DenseSet<const Value*>& values) const {
+    const auto is_known = [&](const Value* value) { return !isa<Instruction>(value) || values.contains(value); };
+    return all_of(members_,
+                  [&](Instruction* member) { return is_known(member) && all_of(member->operands(), is_known); });
+  }
+
   // Returns the phis that the caller must remove.
   SmallVector<PHINode*> rebase() {
     SmallVector<PHINode*> phis;
@@ -86,31 +92,40 @@ class Family {
   DenseMap<Value*, Value*> offsets_;
 };
 
-// The analysis does not know the new values, so each family needs a fresh one.
-bool rebase_one(Function& kernel) {
+bool has_back_edge(const BasicBlock* block, const SmallPtrSetImpl<const BasicBlock*>& later) {
+  return any_of(predecessors(block), [&](const BasicBlock* from) { return later.contains(from); });
+}
+
+// The analysis does not know the new values, so a family that touches one waits for the next round.
+bool rebase_some(Function& kernel) {
   const Divergence divergence(kernel, Divergence::Among::kGang);
+  DenseSet<const Value*> analysed;
+  for (const Instruction& instruction : instructions(kernel)) analysed.insert(&instruction);
+  SmallVector<PHINode*> replaced;
+  SmallPtrSet<const BasicBlock*, 16> later;
   // Backwards, because an inner loop's family includes those of the loops around it.
   for (BasicBlock* block : reverse(divergence.order())) {
-    const auto comes_back = [&](const BasicBlock* from) {
-      return find(divergence.order(), from) >= find(divergence.order(), block);
-    };
-    if (block->phis().empty() || none_of(predecessors(block), comes_back)) continue;
-    for (PHINode& phi : block->phis()) {
-      if (!divergence.varies(&phi) || !phi.getType()->isIntOrPtrTy()) continue;
-      Family family(&phi, divergence);
-      if (!family.has_one_root()) continue;
-      for (PHINode* old : family.rebase()) old->eraseFromParent();
-      return true;
+    later.insert(block);
+    if (!has_back_edge(block, later)) continue;
+    for (PHINode* phi : SmallVector<PHINode*>(make_pointer_range(block->phis()))) {
+      if (!divergence.varies(phi) || !phi->getType()->isIntOrPtrTy()) continue;
+      Family family(phi, divergence);
+      if (!family.has_one_root() || !family.is_among(analysed)) continue;
+      for (PHINode* old : family.rebase()) {
+        analysed.erase(old);
+        replaced.push_back(old);
+      }
     }
   }
-  return false;
+  for (PHINode* old : replaced) old->eraseFromParent();
+  return !replaced.empty();
 }
 
 }  // namespace
 
 void rebase_inductions(Function& kernel, const Cpu& cpu) {
   simplify_control_flow(kernel, cpu);
-  while (rebase_one(kernel)) cpu.run(kernel, "lcssa");
+  while (rebase_some(kernel)) cpu.run(kernel, "lcssa");
 }
 
 }  // namespace gpushim::hostc

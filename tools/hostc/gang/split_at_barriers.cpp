@@ -7,7 +7,10 @@
 //
 // If some threads may return or take another barrier, each also notes where it waits, and a region begins by
 // turning away the others.
+//
+// Code that can be reached from several stops is copied into the region of each. Further stops keep the copies few.
 #include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/ADT/SetOperations.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
@@ -16,6 +19,18 @@
 
 namespace gpushim::hostc {
 namespace {
+
+constexpr size_t kMostCopies = 2;
+
+bool is_stop(const Instruction& instruction) {
+  return is_barrier(&instruction) || primitive_of(&instruction) == Primitive::kYield;
+}
+
+std::vector<CallInst*> stops_of(Function& kernel) {
+  std::vector<CallInst*> stops = all<CallInst>(kernel);
+  std::erase_if(stops, [](const CallInst* call) { return !is_stop(*call); });
+  return stops;
+}
 
 Value* state_field(Builder& builder, Primitive state, size_t offset) {
   return field_address(builder, call(builder, state), offset);
@@ -33,12 +48,76 @@ void count_votes(Function& kernel) {
   }
 }
 
+// How the threads that reach a kernel's barriers and yields keep together.
+class Stops {
+ public:
+  Stops(Function& kernel, const Divergence& divergence) : divergence_(divergence), calls_(stops_of(kernel)) {
+    for (CallInst* stop : calls_) {
+      for ([[maybe_unused]] BasicBlock* block : inverse_depth_first_ext(stop->getParent(), before_a_stop_)) continue;
+    }
+  }
+
+  bool have_yields() const { return !all_of(calls_, is_barrier); }
+  bool are_reached_by_all() const {
+    return all_of(calls_, [&](const CallInst* stop) { return divergence_.waiting_during(stop->getParent()).empty(); });
+  }
+  bool keep_step() const {
+    return !have_yields() && all_of(calls_, [&](CallInst* stop) { return parts_nobody(stop->getParent()); });
+  }
+
+  // Whether all threads that may yet stop are in this block when it runs.
+  bool parts_nobody(BasicBlock* block) const {
+    return none_of(divergence_.waiting_during(block), [&](BasicBlock* elsewhere) {
+      return before_a_stop_.contains(elsewhere) || !before_a_stop_.contains(block);
+    });
+  }
+
+ private:
+  const Divergence& divergence_;
+  std::vector<CallInst*> calls_;
+  df_iterator_default_set<BasicBlock*> before_a_stop_;
+};
+
+// A stop among lanes that have parted would keep them from meeting again. It is a last resort, for kernels in which
+// yields do so already.
+void stop_where_regions_crowd(Function& kernel, Divergence::Among threads, const Cpu& cpu) {
+  simplify_control_flow(kernel, cpu);
+  const Divergence divergence(kernel, threads);
+  const Stops stops(kernel, divergence);
+  const Primitive kind = stops.keep_step() ? Primitive::kBarrier : Primitive::kYield;
+  const bool have_yields = stops.have_yields();
+  using Regions = SmallPtrSet<const BasicBlock*, 4>;  // named by the blocks that they start in
+  DenseMap<const BasicBlock*, Regions> leaving;
+  DenseMap<const BasicBlock*, size_t> visited;
+  for (size_t at = 0; at < divergence.order().size();) {
+    BasicBlock* block = divergence.order()[at];
+    visited[block] = at++;
+    Regions regions;
+    for (const BasicBlock* from : predecessors(block)) set_union(regions, leaving[from]);
+    const bool crowded = regions.size() > kMostCopies && stops.parts_nobody(block);
+    if ((crowded || (have_yields && regions.size() > 2 * kMostCopies)) && !succ_empty(block) &&
+        !is_stop(*block->getFirstInsertionPt())) {
+      Builder builder(block, block->getFirstInsertionPt());
+      call(builder, kind);
+    }
+    if (any_of(*block, is_stop) || block->isEntryBlock()) regions = {block};
+    if (regions == leaving[block]) continue;
+    leaving[block] = std::move(regions);
+    // A region that starts in a loop goes round to its header.
+    for (const BasicBlock* successor : successors(block)) {
+      if (visited.contains(successor)) at = std::min(at, visited[successor]);
+    }
+  }
+}
+
 class Splitter {
  public:
-  Splitter(Function& kernel, std::vector<CallInst*> stops, PrivateMemory& memory, const Cpu& cpu)
-      : kernel_(kernel), stops_(std::move(stops)), memory_(memory) {
+  Splitter(Function& kernel, PrivateMemory& memory, const Cpu& cpu)
+      : kernel_(kernel), stops_(stops_of(kernel)), memory_(memory) {
+    // From the end, so that each instruction moves once.
+    for (CallInst* stop : reverse(stops_)) stop->getParent()->splitBasicBlock(stop->getNextNode());
     for (CallInst* stop : stops_) {
-      resumes_.push_back(stop->getParent()->splitBasicBlock(stop->getNextNode()));
+      resumes_.push_back(stop->getParent()->getSingleSuccessor());
       region_after_[stop->getParent()] = resumes_.size();
     }
     simplify_control_flow(kernel, cpu);
@@ -61,19 +140,9 @@ class Splitter {
 
  private:
   void classify(const Divergence& divergence) {
-    df_iterator_default_set<BasicBlock*> before_a_stop;
-    for (CallInst* stop : stops_) {
-      for ([[maybe_unused]] BasicBlock* block : inverse_depth_first_ext(stop->getParent(), before_a_stop)) continue;
-    }
-    bool together = true;
-    for (const CallInst* stop : stops_) {
-      split_.in_step &= is_barrier(stop);
-      for (BasicBlock* elsewhere : divergence.waiting_during(stop->getParent())) {
-        together = false;
-        split_.in_step &= !before_a_stop.contains(elsewhere);
-      }
-    }
-    if (together && split_.in_step) return;
+    const Stops stops(kernel_, divergence);
+    split_.in_step = stops.keep_step();
+    if (split_.in_step && stops.are_reached_by_all()) return;
     ticket_type_ = IntegerType::get(kernel_.getContext(), stops_.size() < 127 ? 8 : 32);
     ticket_offset_ = memory_.allocate(ticket_type_->getBitWidth() / 8, Align(4));
   }
@@ -185,11 +254,11 @@ class Splitter {
 
 SplitKernel split_at_barriers(Function& kernel, PrivateMemory& memory, bool interleave_blocks, const Cpu& cpu) {
   count_votes(kernel);
-  std::vector<CallInst*> stops = calls_of(kernel, Primitive::kBarrier);
-  append_range(stops, calls_of(kernel, Primitive::kYield));
-  if (stops.empty()) return {.regions = {{&kernel, {}}}};
-  return Splitter(kernel, std::move(stops), memory, cpu)
-      .split(interleave_blocks ? Divergence::Among::kRunOfBlocks : Divergence::Among::kBlock);
+  const size_t stops = stops_of(kernel).size();
+  if (stops == 0) return {.regions = {{&kernel, {}}}};
+  const auto threads = interleave_blocks ? Divergence::Among::kRunOfBlocks : Divergence::Among::kBlock;
+  if (stops > kMostCopies) stop_where_regions_crowd(kernel, threads, cpu);
+  return Splitter(kernel, memory, cpu).split(threads);
 }
 
 }  // namespace gpushim::hostc

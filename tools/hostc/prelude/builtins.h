@@ -1,4 +1,4 @@
-// Predefined macros, qualifiers, the built-in variables, barriers, fences and cache hints.
+// Predefined macros, qualifiers, the built-in variables, barriers and fences.
 #pragma once
 
 #define __GPUSHIM_HOST__ 1
@@ -15,13 +15,8 @@
 #define __CUDA_ARCH__ 700
 
 #define __forceinline__ inline __attribute__((always_inline))
-#define __inline_hint__
 #define __align__(bytes) __attribute__((aligned(bytes)))
-#define __builtin_align__(bytes) __align__(bytes)
 #define __managed__ __device__
-#define __grid_constant__
-#define __maxnreg__(count)
-#define __assume(condition) __builtin_assume(condition)
 
 // Variables, not macros, since programs also use these names for their own parameters.
 #define GPUSHIM_COORDINATES(name, read)                                       \
@@ -56,36 +51,3 @@ GPUSHIM_INLINE int __syncthreads_or(int predicate) { return __gpushim_barrier_co
 GPUSHIM_INLINE void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
 GPUSHIM_INLINE void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 GPUSHIM_INLINE void __threadfence_system() { __threadfence(); }
-
-namespace __gpushim {
-
-// A parameter of this type takes no part in deduction.
-template <class T>
-struct identity {
-  using type = T;
-};
-
-}  // namespace __gpushim
-
-#define GPUSHIM_LOAD(name)                  \
-  template <class T>                        \
-  GPUSHIM_INLINE T name(const T* address) { \
-    return *address;                        \
-  }
-#define GPUSHIM_STORE(name)                                                           \
-  template <class T>                                                                  \
-  GPUSHIM_INLINE void name(T* address, typename __gpushim::identity<T>::type value) { \
-    *address = value;                                                                 \
-  }
-GPUSHIM_LOAD(__ldg)
-GPUSHIM_LOAD(__ldca)
-GPUSHIM_LOAD(__ldcg)
-GPUSHIM_LOAD(__ldcs)
-GPUSHIM_LOAD(__ldcv)
-GPUSHIM_LOAD(__ldlu)
-GPUSHIM_STORE(__stwb)
-GPUSHIM_STORE(__stcg)
-GPUSHIM_STORE(__stcs)
-GPUSHIM_STORE(__stwt)
-#undef GPUSHIM_LOAD
-#undef GPUSHIM_STORE

@@ -14,6 +14,7 @@
 #include "vector_types.h"
 #include "builtins.h"
 #include "runtime.h"
+#include "library.h"
 #include "integers.h"
 #include "maths.h"
 #include "refused.h"

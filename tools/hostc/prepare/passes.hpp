@@ -10,6 +10,8 @@ void retarget(Module& module);
 void number_functions(Module& module);
 void mark_for_inlining(Module& module);
 void match_gpu_arithmetic(Function& function);
+void bound_unrolling(Function& function);
+void refuse_excess(const Module& module);
 void refuse_unsupported(Module& module);
 void call_services(Module& module);
 void pass_thread_context(Module& module);

@@ -134,6 +134,7 @@ Value* Lanes::all_hold(ArrayRef<Value*> uniform_conditions) {
 AllocaInst* Lanes::new_array(Type* element) {
   AllocaInst* array = new_variable(builder, ArrayType::get(element, gang.width()));
   array->setAlignment(Align(cpu.vector_bytes));
+  array->setMetadata(kTemporary, MDNode::get(builder.getContext(), {}));
   return array;
 }
 

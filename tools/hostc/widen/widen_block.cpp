@@ -173,12 +173,12 @@ class BlockWidener {
 
   void emit_versions(const Stretch& stretch) {
     if (lanes_.gang.compact) return emit_serial(stretch);
-    const bool may_be_full = lanes_.is_full(mask_) || !isa<Constant>(mask_);
     const bool has_masked = !lanes_.is_full(mask_) && suits_masks(stretch);
+    const bool has_full = lanes_.is_full(mask_) || (!isa<Constant>(mask_) && !lanes_.gang.parted);
     const bool has_serial = !stretch.guards.empty() || (!lanes_.is_full(mask_) && !has_masked);
     Value* guards_hold = lanes_.all_hold(stretch.guards.getArrayRef());
     SmallVector<std::pair<Value*, std::function<void()>>, 3> versions;
-    if (may_be_full) {
+    if (has_full) {
       Value* full = builder_.CreateICmpEQ(mask_, lanes_.all_lanes());
       versions.emplace_back(builder_.CreateAnd(full, guards_hold), [&] { emit_vectors(stretch, lanes_.all_lanes()); });
     }

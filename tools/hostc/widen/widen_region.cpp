@@ -7,6 +7,8 @@
 //   join: %x = phi [%a], [%b]            join:
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
 
 #include "widen/lanes.hpp"
 
@@ -36,6 +38,7 @@ class RegionWidener {
   }
 
   void run() {
+    clear_variables();
     for (BasicBlock* old : order()) {
       Value* mask = enter(old);
       widen_block(lanes_, old, mask);
@@ -50,6 +53,21 @@ class RegionWidener {
   };
 
   const std::vector<BasicBlock*>& order() const { return lanes_.divergence.order(); }
+
+  // A block's variables hold nothing until lanes can be waiting there. Saying so keeps their lives short.
+  void clear_variables() {
+    const DominatorTree dominators(*order().front()->getParent());
+    for (BasicBlock* old : drop_begin(order())) {
+      const DomTreeNode* before = dominators[old]->getIDom();
+      while (meets_others(before->getBlock(), old)) before = before->getIDom();
+      builder_.SetInsertPoint(targets_[before->getBlock()].block);
+      builder_.CreateStore(builder_.getInt32(0), targets_[old].mask);
+      for (const PHINode& phi : old->phis()) {
+        for (AllocaInst* variable : phis_[&phi])
+          builder_.CreateStore(UndefValue::get(variable->getAllocatedType()), variable);
+      }
+    }
+  }
 
   Value* enter(BasicBlock* old) {
     const Target& target = targets_[old];
@@ -177,6 +195,18 @@ void repair_dominance(Function& function) {
   }
 }
 
+// For each variable, mem2reg takes time with the length of the function, and this with that of the variable's life.
+void promote_variables(Function& function) {
+  for (AllocaInst* variable : all<AllocaInst>(function)) {
+    if (!isAllocaPromotable(variable)) continue;
+    SmallVector<Instruction*> accesses;
+    for (User* user : variable->users()) accesses.push_back(cast<Instruction>(user));
+    SSAUpdater updater;
+    LoadAndStorePromoter(SmallVector<const Instruction*>(accesses.begin(), accesses.end()), updater).run(accesses);
+    variable->eraseFromParent();
+  }
+}
+
 // Values that leave a loop for all lanes at once need no phi, and one would hide their strides.
 void remove_exit_phis(Function& region) {
   const Divergence divergence(region, Divergence::Among::kGang);
@@ -209,7 +239,8 @@ Function* widen_region(Function& region, const Gang& gang, bool always_full, con
   RegionWidener(lanes, wide, always_full ? lanes.all_lanes() : wide->getArg(region.arg_size())).run();
   region.eraseFromParent();
   repair_dominance(*wide);
-  cpu.run(*wide, "mem2reg,adce");
+  promote_variables(*wide);
+  cpu.run(*wide, "adce");
   return wide;
 }
 
