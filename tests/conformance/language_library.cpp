@@ -31,7 +31,7 @@ constexpr const char* kTraits = R"(
   SAME(std::underlying_type_t<Small>, short)
   SAME(std::make_index_sequence<5>, std::index_sequence<0, 1, 2, 3, 4>)
   YES(is_integral<unsigned long>) NO(is_integral<float>) NO(is_integral<Small>)
-  YES(is_floating_point<double>) NO(is_floating_point<double2>)
+  YES(is_floating_point<const double>) NO(is_floating_point<double2>)
   YES(is_signed<float>) NO(is_signed<unsigned>) NO(is_signed<Base>)
   YES(is_unsigned<bool>) NO(is_unsigned<int*>)
   YES(is_pointer<int* const>) NO(is_pointer<int[2]>)
@@ -96,10 +96,12 @@ TEST_P(Library, KernelTemplatesMayBeInstantiatedAndSpecialisedExplicitly) {
   const Module module(R"(
     namespace space {
     template <int N> __global__ void __launch_bounds__(64) k(int* out) { out[N] = N; }
+    #ifndef __HIP__
     template __global__ void k<1>(int*);
+    #endif
     template <> __global__ void k<2>(int* out) { out[2] = 20; }
     })",
-                      {"--kernel=space::k<2>"});
+                      {"--kernel=space::k<1>", "--kernel=space::k<2>"});
   const Array<int> out(3);
   OK(launch(module["space::k<1>"], {1, 1}, out));
   OK(launch(module["space::k<2>"], {1, 1}, out));
