@@ -2,7 +2,7 @@ project(
   'gpushim',
   'c',
   'cpp',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>=1.0',
   default_options: [
@@ -56,6 +56,7 @@ endif
 if get_option('benchmarks').allowed() and not meson.is_subproject()
   subdir('tools/bench/api')
   subdir('tools/bench/calls')
+  subdir('tools/bench/commands')
   subdir('tools/bench/solver')
   subdir('tools/bench/host')
   subdir('tools/bench/threads')

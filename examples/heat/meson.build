@@ -11,5 +11,10 @@ if not meson.get_compiler('fortran').links('use mpi_f08; end', dependencies: mpi
   subdir_done()
 endif
 
-configure_file(input: 'heat.cu', output: 'heat.cu', copy: true)
-heat = executable('heat', 'picture.f90', 'heat.f90', dependencies: [gpushim_fortran_dep, mpi_fortran_dep])
+heat = executable(
+  'heat',
+  'picture.f90',
+  'heat.f90',
+  dependencies: [gpushim_fortran_dep, mpi_fortran_dep],
+  link_depends: import('fs').copyfile('heat.cu'),
+)

@@ -47,7 +47,7 @@ GPUSHIM_API gpushim_status gpushim_event_sync(gpushim_event event);
 GPUSHIM_API gpushim_status gpushim_event_query(gpushim_event event, int* done);
 
 /* Waits for both events, which must be timed and recorded, and gives the time from one to the other. */
-GPUSHIM_API gpushim_status gpushim_event_elapsed(gpushim_event start, gpushim_event end, double* milliseconds);
+GPUSHIM_API gpushim_status gpushim_event_elapsed(gpushim_event first, gpushim_event last, double* milliseconds);
 
 /* The cudaEvent_t or hipEvent_t; NULL on the host. */
 GPUSHIM_API gpushim_status gpushim_event_native(gpushim_event event, void** native);

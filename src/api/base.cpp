@@ -5,6 +5,7 @@
 #include "api/entry.hpp"
 #include "core/runtime.hpp"
 #include "support/log.hpp"
+#include "support/once.hpp"
 
 using namespace gpushim;
 using namespace gpushim::api;
@@ -58,7 +59,7 @@ gpushim_status api::report(const char* call, const std::exception& failure) noex
   const auto* const error = dynamic_cast<const Error*>(&failure);
   const bool no_memory = dynamic_cast<const std::bad_alloc*>(&failure) != nullptr;
   message_lost = true;
-  release_quietly([&] {
+  quietly([&] {
     const char* const cause = no_memory ? "out of host memory" : failure.what();
     this_thread().error = text(call, ": ", cause, note_on_ruined_context(cause));
     message_lost = false;
@@ -77,7 +78,7 @@ const char* gpushim_last_error() {
 gpushim_status gpushim_error_set(gpushim_status status, const char* message) {
   if (status == GPUSHIM_OK) return status;
   message_lost = true;
-  release_quietly([&] {
+  quietly([&] {
     this_thread().error = message != nullptr ? message : gpushim_status_name(status);
     message_lost = false;
     log(GPUSHIM_LOG_ERROR, this_thread().error);

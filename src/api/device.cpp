@@ -1,5 +1,6 @@
 #include "api/entry.hpp"
 #include "core/runtime.hpp"
+#include "support/once.hpp"
 
 using namespace gpushim;
 using namespace gpushim::api;

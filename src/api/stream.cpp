@@ -93,9 +93,9 @@ gpushim_status gpushim_event_query(gpushim_event event, int* done) {
   return enter(__func__, [&] { *required(done, "done") = Pin<Event>(event)->done() ? 1 : 0; });
 }
 
-gpushim_status gpushim_event_elapsed(gpushim_event start, gpushim_event end, double* milliseconds) {
+gpushim_status gpushim_event_elapsed(gpushim_event first, gpushim_event last, double* milliseconds) {
   return enter(__func__, [&] {
-    *required(milliseconds, "milliseconds") = Pin<Event>(end)->milliseconds_since(*Pin<Event>(start));
+    *required(milliseconds, "milliseconds") = Pin<Event>(last)->milliseconds_since(*Pin<Event>(first));
   });
 }
 

@@ -32,7 +32,7 @@ class Kernel {
  public:
   virtual ~Kernel() = default;
 
-  // Allocates nothing and takes no global lock.
+  // Once warm, it allocates nothing and takes no global lock.
   virtual void launch(const Launch& launch, NativeStream stream) = 0;
 
   // Any but GPUSHIM_KERNEL_PARAMETERS and GPUSHIM_KERNEL_MAX_DYNAMIC_SHARED_BYTES, which the core works out.
@@ -128,7 +128,7 @@ class Device {
   virtual class CopyEngine* copy_engine() { return nullptr; }
 };
 
-// Rows of bytes between a device and ordinary or pinned memory. Each pitch is at least a row.
+// Rows of bytes between device or managed memory and ordinary or pinned memory. Each pitch is at least a row.
 struct Rows {
   void* to;
   const void* from;
@@ -150,9 +150,6 @@ class CopyEngine {
 
   // Without waiting. False, with nothing done, if the driver is no good at these.
   virtual bool copy_rows(const Rows& /*rows*/, NativeStream /*stream*/) { return false; }
-
-  // Whether an upload has copied ordinary memory aside when it returns.
-  virtual bool stages_uploads() const = 0;
 
   // `value_bytes` is 1, 2 or 4, and `to` is a multiple of it.
   virtual void fill(void* to, std::uint32_t value, std::size_t value_bytes, std::size_t count, NativeStream stream) = 0;

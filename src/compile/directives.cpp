@@ -9,7 +9,6 @@ namespace gpushim {
 namespace {
 
 constexpr std::string_view kBlanks = " \t\f\v";
-constexpr auto kNowhere = std::string_view::npos;
 
 // Headers run to megabytes, and memmem is several times faster than string_view::find.
 std::size_t search(std::string_view text, std::string_view word, std::size_t from = 0) {

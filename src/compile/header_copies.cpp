@@ -7,12 +7,11 @@
 
 #include "compile/directives.hpp"
 #include "compile/includes.hpp"
+#include "compile/letters.hpp"
 #include "support/process.hpp"
 
 namespace gpushim {
 namespace {
-
-constexpr auto kNowhere = std::string_view::npos;
 
 struct File {
   std::string path;

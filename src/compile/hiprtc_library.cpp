@@ -6,6 +6,7 @@
 #include "support/files.hpp"
 #include "support/loader_path.hpp"
 #include "support/mutex.hpp"
+#include "support/once.hpp"
 #include "support/rocm.hpp"
 #include "support/settings.hpp"
 

@@ -21,6 +21,11 @@ Demangled demangle(const std::string& symbol);
 std::string source_name(const std::string& symbol);
 std::string signature(const std::string& symbol);
 
+// As the user asked for it with --kernel, or else as the source has it.
+inline std::string shown_name(const KernelInfo& kernel) {
+  return kernel.expressions.empty() ? source_name(kernel.symbol) : kernel.expressions.front();
+}
+
 // Of the class template that a function is a member of: "char" for `pair<int, char>::swap()`. Empty if there is none.
 std::string last_template_argument(const std::string& symbol);
 

@@ -9,6 +9,7 @@
 #include "support/hash.hpp"
 #include "support/loader_path.hpp"
 #include "support/mutex.hpp"
+#include "support/once.hpp"
 #include "support/settings.hpp"
 
 namespace gpushim {

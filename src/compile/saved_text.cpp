@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "compile/letters.hpp"
 #include "compile/limits.hpp"
 #include "support/files.hpp"
 
@@ -10,8 +11,6 @@ namespace gpushim {
 namespace {
 
 using namespace std::string_view_literals;
-
-constexpr auto kNowhere = std::string_view::npos;
 
 // Goes to each `mark`, and removes as many letters from there on as `count` says for that place.
 template <class Count>

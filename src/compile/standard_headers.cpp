@@ -12,7 +12,7 @@ std::vector<EmbeddedFile> standard_headers() {
       {"cassert", "#include <assert.h>\n"},
       {"cfloat", "#include <float.h>\n"},
       {"climits", "#include <limits.h>\n"},
-      {"cstdlib", "#include <cstddef>\n#include <cmath>\n#include <stdlib.h>\n"},
+      {"cstdlib", "#include <cstddef>\n#include <cmath>\n"},
       {"cstring", "#include <cstddef>\nnamespace std { using ::memcpy; using ::memset; }\n"},
       {"cuda.h", "#include <stddef.h>\n#include <stdint.h>\n"},
       {"cuda_runtime_api.h", ""},
@@ -25,7 +25,7 @@ std::vector<EmbeddedFile> standard_headers() {
       {"new", ""},
       {"stdbool.h", ""},
       {"stdio.h", "#include <stddef.h>\n"},
-      {"stdlib.h", "#include <sys/types.h>\n"},
+      {"stdlib.h", "#include <stddef.h>\n"},
       {"string.h", "#include <stddef.h>\n"},
       {"sys/types.h",
        "#include <stddef.h>\ntypedef unsigned short ushort;\ntypedef unsigned int uint;\n"

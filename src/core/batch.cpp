@@ -37,12 +37,15 @@ void Batch::begin() {
 }
 
 void Batch::end() {
-  {
+  try {
     const std::scoped_lock lock(mutex_);
     if (!open()) fail(GPUSHIM_ERROR_INVALID_STATE, "no batch is open on the stream");
     if (depth_ > 1) return depth_.store(depth_ - 1, std::memory_order_relaxed);
     finish();
     if (lost_) std::rethrow_exception(std::exchange(lost_, nullptr));
+  } catch (...) {
+    context_.pool.end_deferral();
+    throw;
   }
   context_.pool.end_deferral();
 }
@@ -191,7 +194,7 @@ void Batches::submit_blocking(const Batch* except) {
 
 void Batches::forget_kernels() {
   const std::scoped_lock lock(mutex_);
-  for (Batch& batch : batches_) release_quietly([&] { batch.forget_kernels(); });
+  for (Batch& batch : batches_) quietly([&] { batch.forget_kernels(); });
 }
 
 }  // namespace gpushim

@@ -15,7 +15,7 @@ std::span<std::byte> new_block(Context& context, std::size_t bytes, Stream* stre
   try {
     prepare(block);
   } catch (...) {
-    release_quietly([&] { free_device(block.data(), stream); });
+    quietly([&] { free_device(block.data(), stream); });
     throw;
   }
   return block;

@@ -61,7 +61,7 @@ void check_argument(const Kernel& kernel, std::size_t index, const void* pointer
 // As a destructor of the library this runs after the program's own, which may still free memory.
 [[gnu::destructor]] void list_leaks() {
   if (guarding_process != getpid()) return;
-  release_quietly([] {
+  quietly([] {
     auto leaks = registry().entries();
     std::erase_if(leaks, [](const auto& entry) { return !has_guards(entry); });
     if (leaks.empty()) return;
@@ -105,7 +105,7 @@ void Overrun::report(std::string_view culprit) const {
 Overrun inspect_guards(const Place& place) {
   Context& context = *place.context;
   Overrun overrun;
-  release_quietly([&] {
+  quietly([&] {
     context.sync();
     for (const auto zone : zones(place)) {
       std::array<std::uint8_t, kGuardBytes> bytes{};

@@ -48,7 +48,7 @@ __device__ inline void copy_word(Word* to, const Word* from) {
   *to = *from;
 }
 
-// An assignment would become two stores, each a transaction of its own on the bus, which is ten times as slow.
+// This gives one store. Assigning the struct gives two, each a transaction on the bus, which is ten times as slow.
 __device__ inline void copy_word(Bytes16* to, const Bytes16* from) {
   const unsigned long low = from->low;
   const unsigned long high = from->high;

@@ -9,6 +9,7 @@
 
 #include "support/error.hpp"
 #include "support/mutex.hpp"
+#include "support/once.hpp"
 
 namespace gpushim::handles {
 

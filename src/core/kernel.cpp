@@ -43,7 +43,7 @@ bool only_x_given(gpushim_dim3 size) { return size.x != 0 && size.y == 0 && size
 
 Kernel::Kernel(Context& owner, backend::Module& code, const KernelInfo& info)
     : module(code),
-      name(info.expressions.empty() ? source_name(info.symbol) : info.expressions.front()),
+      name(shown_name(info)),
       parameters(checked_parameters(info)),
       context(owner),
       code_(module.kernel(info)),

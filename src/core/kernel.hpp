@@ -40,13 +40,13 @@ class Kernel {
   bool is_runnable(const gpushim_shape& shape) const;
   void* buffer_argument(std::size_t index, std::uint64_t handle, ThreadState& thread) const;
 
-  // These throw, unless the grid is merely empty.
+  // These throw if the shape or the pack is wrong. An empty grid is not.
   [[gnu::cold]] void check_unusual(const gpushim_shape& shape, const Pack* pack) const;
   [[gnu::cold]] void check_shape(const gpushim_shape& shape) const;
 
   [[noreturn, gnu::cold]] void refuse_pack(const Pack* pack) const;
   [[noreturn, gnu::cold]] void refuse_argument(std::size_t index, ArgTag tag) const;
-  [[gnu::cold]] void* buffer_argument_or_refusal(std::size_t index, std::uint64_t handle) const;
+  void* buffer_argument_or_refusal(std::size_t index, std::uint64_t handle) const;
   [[gnu::cold]] void launch_with_checks(const backend::Launch& launch, Stream& stream, const Pack* pack);
 
   // All that a launch reads lies together: the driver evicts it from the nearest cache each time.
@@ -61,10 +61,10 @@ class Kernel {
 
 inline bool Kernel::is_runnable(const gpushim_shape& shape) const {
   const auto& [grid, block, shared_bytes] = shape;
-  const auto within = [](const gpushim_dim3& size, const gpushim_dim3& limit) {
+  const auto fits = [](const gpushim_dim3& size, const gpushim_dim3& limit) {
     return size.x - 1 < limit.x && size.y - 1 < limit.y && size.z - 1 < limit.z;
   };
-  return within(grid, limits_.grid) && within(block, limits_.block) &&
+  return fits(grid, limits_.grid) && fits(block, limits_.block) &&
          std::uint64_t{block.x} * block.y * block.z <= max_threads_ && shared_bytes <= limits_.shared_bytes;
 }
 

@@ -59,7 +59,7 @@ constinit thread_local RecentPlaces recent_places;
 // Any device may have been given pinned or managed memory.
 void sync_devices() {
   for (Context* context = Runtime::get().first_opened(); context != nullptr; context = context->next) {
-    if (context->is_gpu() && context->device().in_use()) release_quietly([&] { context->sync(); });
+    if (context->is_gpu() && context->device().in_use()) quietly([&] { context->sync(); });
   }
 }
 
@@ -92,7 +92,7 @@ void free_elsewhere(void* address, Stream* stream) {
   for (Context* context = Runtime::get().first_opened(); context != nullptr; context = context->next) {
     if (!context->pool.find(address)) continue;
     stream_on(*context, stream, "the block");
-    release_quietly([&] { context->enter(); });
+    quietly([&] { context->enter(); });
     if (context->pool.free(address, stream)) return;
   }
   refuse_release(address, "gpushim_malloc");

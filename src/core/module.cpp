@@ -70,7 +70,7 @@ Module::~Module() {
     if (found.handle != nullptr) found.kernel = take_handle<Kernel>(found.handle);
   }
   context_.batches.forget_kernels();
-  release_quietly([&] { context_.sync(); });
+  quietly([&] { context_.sync(); });
   for (const void* variable : variables_) registry().remove(variable, Registry::Origin::variable);
 }
 
@@ -104,9 +104,7 @@ std::size_t Module::find_kernel(const std::string& name) {
     fail(GPUSHIM_ERROR_NOT_FOUND, "kernel '", name, "' is overloaded; ask for one of: ", listing(names));
   }
   names.reserve(kernels.size());
-  for (const KernelInfo& kernel : kernels) {
-    names.push_back(kernel.expressions.empty() ? source_name(kernel.symbol) : kernel.expressions.front());
-  }
+  for (const KernelInfo& kernel : kernels) names.push_back(shown_name(kernel));
   fail(GPUSHIM_ERROR_NOT_FOUND, "the module has no kernel '", name, "'; it has: ", listing(names),
        name.find('<') == std::string::npos ? "" : text("; a template needs the option --kernel=", name));
 }

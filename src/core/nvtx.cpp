@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "support/library.hpp"
-#include "support/mutex.hpp"
+#include "support/once.hpp"
 #include "support/settings.hpp"
 
 namespace gpushim {

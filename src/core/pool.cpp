@@ -53,7 +53,7 @@ bool Pool::free(void* address, Stream* stream) {
   heap_.give(*block, ordered ? *stream->arena : unordered_arena(), now_, ordered);
   if (segment->live == 0 && held_ - in_use_ > idle_limit_) [[unlikely]] {
     // The block is free whatever comes of this, and a kernel's fault will be reported again by the next wait.
-    release_quietly([&] {
+    quietly([&] {
       drain(lock);
       release_down_to(in_use_ + idle_limit_, lock);
     });
@@ -69,7 +69,7 @@ Arena& Pool::unordered_arena() {
 
 // A free must not fail for want of memory. Without an arena, the stream's blocks are freed as if with no stream.
 [[gnu::noinline]] bool Pool::start_arena(Stream& stream) {
-  release_quietly([&] {
+  quietly([&] {
     stream.arena = &stream_arenas_.emplace_back();
     stream_arenas_.back().stream = &stream;
   });
@@ -247,12 +247,13 @@ std::vector<std::span<std::byte>> Pool::live_blocks() {
 }
 
 void Pool::forget(Stream& stream) noexcept {
-  const Lock lock(mutex_);
+  Lock lock(mutex_);
   auto* const arena = static_cast<StreamArena*>(std::exchange(stream.arena, nullptr));
   if (arena == nullptr) return;
   heap_.move(*arena, unordered_arena(), now_, now_);
   const backend::NativeEvent event = arena->event;
   stream_arenas_.remove_if([&](const StreamArena& other) { return &other == arena; });
+  lock.unlock();  // a release may wait for the device
   if (event != nullptr) context_.device().destroy_event(event);
 }
 

@@ -9,6 +9,7 @@
 #include "core/profile_report.hpp"
 #include "core/runtime.hpp"
 #include "support/log.hpp"
+#include "support/once.hpp"
 #include "support/settings.hpp"
 
 namespace gpushim::profile {
@@ -74,7 +75,7 @@ void read_first(Timeline& timeline, Report& report) {
 
 void print_report() {
   auto& profile = immortal<Profile>();
-  release_quietly([&] {
+  quietly([&] {
     std::string memory;
     for (Context* context = Runtime::get().first_opened(); context != nullptr; context = context->next) {
       memory += text("  peak memory on ", context->label(), ": ", readable_bytes(context->pool.info().peak), "\n");
@@ -83,7 +84,7 @@ void print_report() {
     if (!profile.listening()) return;
     running = false;
     for (auto& entry : profile.timelines) {
-      release_quietly([&] {
+      quietly([&] {
         while (!entry.second.waiting.empty()) read_first(entry.second, profile.report);
       });
     }
@@ -146,7 +147,7 @@ void Work::begin(Stream& stream, const char* category, const char* name, std::si
 void Work::end() noexcept {
   const std::unique_ptr<Started> started(started_);
   if (std::uncaught_exceptions() > started->exceptions) return;
-  release_quietly([&] {
+  quietly([&] {
     started->end->record(started->stream);
     auto& profile = immortal<Profile>();
     const std::scoped_lock lock(profile.mutex);
@@ -158,7 +159,7 @@ Call::Call(const char* category, std::string name)
     : category_(category), name_(std::move(name)), start_(profiling() ? now() : 0) {}
 
 Call::~Call() {
-  if (profiling()) release_quietly([&] { add_call(category_, name_, start_); });
+  if (profiling()) quietly([&] { add_call(category_, name_, start_); });
 }
 
 void push_range(const char* name) {
@@ -171,7 +172,7 @@ void pop_range() {
   auto& ranges = this_thread().ranges;
   if (ranges.empty()) fail(GPUSHIM_ERROR_INVALID_STATE, "this thread has no open range");
   if (const auto pop = nvtx().pop) pop();
-  if (profiling()) release_quietly([&] { add_call("range", ranges.back().first, ranges.back().second); });
+  if (profiling()) quietly([&] { add_call("range", ranges.back().first, ranges.back().second); });
   ranges.pop_back();
 }
 

@@ -8,6 +8,7 @@
 
 #include "gpushim/memory.h"
 #include "support/mutex.hpp"
+#include "support/once.hpp"
 
 namespace gpushim {
 

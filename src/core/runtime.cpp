@@ -6,6 +6,7 @@
 #include "compile/hostc.hpp"
 #include "core/profile.hpp"
 #include "support/log.hpp"
+#include "support/once.hpp"
 #include "support/settings.hpp"
 
 namespace gpushim {
@@ -86,7 +87,7 @@ void Runtime::select(gpushim_backend wanted) {
 }
 
 const Runtime::Outcome& Runtime::outcome(gpushim_backend backend) {
-  release_quietly(get);
+  quietly(get);
   auto& runtime = immortal<Runtime>();
   const std::scoped_lock lock(runtime.mutex_);
   const auto& known = runtime.outcomes_.at(static_cast<std::size_t>(backend));

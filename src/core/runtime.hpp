@@ -7,6 +7,7 @@
 
 #include "core/context.hpp"
 #include "support/library.hpp"
+#include "support/once.hpp"
 
 namespace gpushim {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/context.hpp"
-#include "core/section.hpp"
+#include "core/engine_rows.hpp"
 #include "support/cores.hpp"
 #include "support/log.hpp"
 #include "support/workers.hpp"
@@ -27,15 +27,6 @@ constexpr std::size_t kMostBusBytes = 2 * kMiB;
 constexpr std::size_t kMostStreamingThreads = 7;
 
 }  // namespace
-
-bool copy_rows(backend::CopyEngine& engine, const Section& section, bool upward, backend::NativeStream stream) {
-  const auto& [to, from, extents, row_bytes, rank] = section;
-  if (rank != 1 || std::min(to.strides[0], from.strides[0]) < static_cast<std::ptrdiff_t>(row_bytes)) return false;
-  return engine.copy_rows({reinterpret_cast<void*>(to.address), reinterpret_cast<const void*>(from.address),
-                           static_cast<std::size_t>(to.strides[0]), static_cast<std::size_t>(from.strides[0]),
-                           row_bytes, extents[0], upward},
-                          stream);
-}
 
 // The section's bytes are cut into parts, which go round the ring in order. Each thread claims the next part and copies
 // it as soon as its place is ready. Only one at a time talks to the driver, whose locks are dear when threads meet.
@@ -120,10 +111,8 @@ class Staging::Transfer {
     Context& context = staging_.context_;
     const Section half = through_ring(first, up_ ? &Section::from : &Section::to);
     if (!is_packed(half, up_ ? half.to : half.from)) {
-      // An engine starts sooner than a kernel, and takes longer for each row.
-      constexpr std::size_t kMostEngineRows = 2048;
-      const bool few_rows = first == 0 && end == parts_ && half.extents[0] <= kMostEngineRows;
-      if (few_rows && copy_rows(*context.engine, half, up_, staging_.stream_)) return;
+      const bool few_rows = first == 0 && end == parts_ && half.extents[0] <= kMostPackedEngineRows;
+      if (few_rows && copy_rows_on_engine(*context.engine, half, up_, staging_.stream_)) return;
       return context.copy_kernels.copy(half, offset(first), offset(end), staging_.stream_);
     }
     context.engine->copy(reinterpret_cast<void*>(half.to.address + offset(first)),
@@ -169,7 +158,7 @@ void Staging::copy(const Section& section, Direction direction) {
     run_parallel(transfer.threads(), [&](unsigned /*index*/) { transfer.work(); });
     transfer.finish();
   } catch (...) {
-    release_quietly([&] { device.sync_stream(stream_); });
+    quietly([&] { device.sync_stream(stream_); });
     throw;
   }
 }

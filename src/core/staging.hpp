@@ -13,10 +13,6 @@ namespace gpushim {
 
 class Context;
 
-// Hands a section between a device and the host to the driver, if it is one run of rising rows and the driver takes
-// such.
-bool copy_rows(backend::CopyEngine& engine, const Section& section, bool upward, backend::NativeStream stream);
-
 class Staging {
  public:
   enum class Direction : std::uint8_t { up, down };

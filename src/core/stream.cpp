@@ -29,7 +29,7 @@ Stream::Stream(Context& owner, Foreign foreign) : Stream(owner) {
 Stream::~Stream() {
   if (this == &context.default_stream) return;
   // Until the pool has forgotten the stream, other threads may reach its batch through it.
-  if (batch_ != nullptr) release_quietly([&] { batch_.load()->close(); });
+  if (batch_ != nullptr) quietly([&] { batch_.load()->close(); });
   context.pool.forget(*this);
   if (batch_ != nullptr) batches_.remove(*batch_);
   if (owned_) context.device().destroy_stream(native_);
@@ -115,9 +115,9 @@ void Event::sync() { context.device().sync_event(native_); }
 bool Event::done() { return context.device().event_done(native_); }
 
 double Event::milliseconds_since(Event& start) {
-  if (&start.context != &context) refuse_other_device("the start event", start.context, "the end event", context);
+  if (&start.context != &context) refuse_other_device("the first event", start.context, "the last event", context);
   for (Event* event : {&start, this}) {
-    const char* which = event == &start ? "start" : "end";
+    const char* which = event == &start ? "first" : "last";
     if (!event->timed_)
       fail(GPUSHIM_ERROR_INVALID_VALUE, "the ", which, " event was made with GPUSHIM_EVENT_NO_TIMING");
     if (!event->recorded_) fail(GPUSHIM_ERROR_INVALID_STATE, "the ", which, " event was never recorded");

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 
+#include "core/engine_rows.hpp"
 #include "core/memory.hpp"
 #include "core/profile.hpp"
 #include "core/runtime.hpp"
@@ -43,13 +44,16 @@ Stream& choose_stream(const End& to, const End& from, Stream* given) {
   return (to.context != nullptr ? *to.context : thread_context()).default_stream;
 }
 
-// The driver's engines move evenly spaced rows of pinned memory faster than a kernel does. Ordinary memory it packs on
-// one thread, and unpacks at 100 ns a row, so that it wins only while starting a staged copy would take longer.
+// The driver's engines move scattered rows of pinned memory faster than a kernel does. Ordinary memory it packs on one
+// thread, and unpacks at 100 ns a row, so that it wins only while starting a staged copy would take longer.
 bool driver_moves_rows(const Section& section, const End& to, const End& from, const Stream& stream) {
   constexpr std::size_t kMostCost = 1 * kMiB;
   constexpr std::size_t kMostRowsDown = 32;
   if (section.rank != 1 || !((to.on_gpu() && from.on_host()) || (from.on_gpu() && to.on_host()))) return false;
-  if (!to.ordinary() && !from.ordinary()) return !stream.recording();
+  if (!to.ordinary() && !from.ordinary()) {
+    const bool packed = is_packed(section, to.on_host() ? section.to : section.from);
+    return !stream.recording() && (!packed || section.extents[0] <= kMostPackedEngineRows);
+  }
   return cpu_cost(section) < kMostCost && (from.ordinary() || section.extents[0] <= kMostRowsDown);
 }
 
@@ -135,8 +139,9 @@ void copy(const Section& section, Stream* stream, Completion completion) {
     on.wait_until_clear();
     return copy_on_cpu(section);
   }
-  if (driver_moves_rows(section, to, from, on) && copy_rows(*on.context.engine, section, to.on_gpu(), on.native())) {
-    if (completion == Completion::on_return && !(from.ordinary() && on.context.engine->stages_uploads())) on.sync();
+  if (driver_moves_rows(section, to, from, on) &&
+      copy_rows_on_engine(*on.context.engine, section, to.on_gpu(), on.native())) {
+    if (any_ordinary || completion == Completion::on_return) on.sync();
     return;
   }
   if (any_ordinary) return copy_with_ordinary(section, to, from, on, completion);

@@ -98,7 +98,11 @@ class Snapshot {
     // Any word of a struct may be a pointer, and one that is not may look like a freed one.
     for (const std::uint64_t word : words) {
       Bytes block;
-      release_quietly([&] { block = locate(reinterpret_cast<const void*>(word)).block; });
+      try {
+        block = locate(reinterpret_cast<const void*>(word)).block;
+      } catch (const Error& error) {
+        if (error.status() != GPUSHIM_ERROR_INVALID_POINTER) throw;
+      }
       save(block);
     }
   }
@@ -134,7 +138,7 @@ double time_shape(Kernel& kernel, const gpushim_shape& shape, Stream& stream, co
       const double milliseconds = end.milliseconds_since(start);
       least = run == 0 ? milliseconds : std::min(least, milliseconds);
     } catch (...) {
-      release_quietly([&] { snapshot.restore(); });
+      quietly([&] { snapshot.restore(); });
       throw;
     }
     snapshot.restore();

@@ -1,56 +1,11 @@
 #!/usr/bin/env python3
-"""Make gpushim.f90, one file of standard Fortran, from the C headers and the Fortran sources in the order given.
-
-In a source, the lines between `!@ each type` and `!@ end` are repeated for each element type, with {type} for its
-declaration and {name} for a suffix. Those between `!@ each N` and `!@ end` are repeated for {n} from 1 to N, and there
-{x(#)} is the list x(1), x(2) and so on to n. The two nest.
-"""
+"""Make gpushim.f90, one file of standard Fortran, from the C headers and the Fortran sources in the order given."""
 
 import argparse
-import re
-import textwrap
-from collections.abc import Iterator
 from pathlib import Path
 
 from c_header import fortran_module
-
-TYPES = {
-    "int8": "integer(int8)",
-    "int32": "integer(int32)",
-    "int64": "integer(int64)",
-    "real32": "real(real32)",
-    "real64": "real(real64)",
-    "complex32": "complex(real32)",
-    "complex64": "complex(real64)",
-}
-WIDTH = 120
-INNERMOST_BLOCK = re.compile(r"^ *!@ each (\w+)\n((?:(?! *!@).*\n)*) *!@ end\n", re.MULTILINE)
-
-
-def numbered(body: str, n: int) -> str:
-    def listed(match: re.Match[str]) -> str:
-        return ", ".join(match[1].replace("#", str(i + 1)) for i in range(n))
-
-    return re.sub(r"\{([^{}]*#[^{}]*)\}", listed, body.replace("{n}", str(n)))
-
-
-def repeated(block: re.Match[str]) -> str:
-    over, body = block.groups()
-    if over == "type":
-        return "".join(body.replace("{type}", declared).replace("{name}", name) for name, declared in TYPES.items())
-    return "".join(numbered(body, n + 1) for n in range(int(over)))
-
-
-def expanded(text: str) -> str:
-    while INNERMOST_BLOCK.search(text):
-        text = INNERMOST_BLOCK.sub(repeated, text)
-    return text
-
-
-def continued(text: str) -> Iterator[str]:
-    for line in text.splitlines():
-        indent = " " * (len(line) - len(line.lstrip()) + 4)
-        yield line if len(line) <= WIDTH else " &\n".join(textwrap.wrap(line, WIDTH - 2, subsequent_indent=indent))
+from repeat import write_out
 
 
 def main() -> None:
@@ -63,9 +18,9 @@ def main() -> None:
         "! gpushim's Fortran module, in standard Fortran 2018. Compile this one file, and link with -lgpushim.\n"
         "! It is generated from gpushim's C headers and src/fortran. SPDX-License-Identifier: MIT\n",
         fortran_module("".join(text for path, text in texts.items() if path.suffix == ".h")),
-        *(expanded(text) for path, text in texts.items() if ".f90" in path.suffixes),
+        *(text for path, text in texts.items() if ".f90" in path.suffixes),
     ]
-    arguments.output.write_text("\n".join(continued("\n".join(parts))) + "\n", encoding="utf-8")
+    write_out("\n".join(parts), arguments.output)
 
 
 if __name__ == "__main__":

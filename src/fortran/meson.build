@@ -18,7 +18,7 @@ fortran_source = custom_target(
   ],
   output: 'gpushim.f90',
   command: [find_program('assemble.py'), '@OUTPUT@', '@INPUT@'],
-  depend_files: 'c_header.py',
+  depend_files: ['c_header.py', 'repeat.py'],
   install: true,
   install_dir: fortran_source_dir,
 )

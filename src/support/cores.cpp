@@ -8,7 +8,7 @@
 
 #include "support/bytes.hpp"
 #include "support/cgroup.hpp"
-#include "support/mutex.hpp"
+#include "support/once.hpp"
 #include "support/settings.hpp"
 
 namespace gpushim {

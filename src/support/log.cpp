@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "support/mutex.hpp"
+#include "support/once.hpp"
 
 namespace gpushim {
 namespace {

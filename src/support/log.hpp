@@ -17,11 +17,11 @@ void set_default_log_level(gpushim_log_level level);
 bool logging(gpushim_log_level level);
 void write_log(gpushim_log_level level, const char* message);
 
-// For destructors, and for undoing half of a call that failed: an error here has no status to go to.
-template <class Release>
-void release_quietly(const Release& release) noexcept {
+// For work whose failure has no status to go to, as in a destructor or while undoing half of a call. It is logged.
+template <class Work>
+void quietly(const Work& work) noexcept {
   try {
-    release();
+    work();
   } catch (const std::exception& error) {
     if (logging(GPUSHIM_LOG_ERROR)) write_log(GPUSHIM_LOG_ERROR, error.what());
   }
@@ -30,7 +30,7 @@ void release_quietly(const Release& release) noexcept {
 // With no memory for it, the message is lost, and the call that had something to say goes on.
 template <class... Parts>
 void log(gpushim_log_level level, const Parts&... parts) noexcept {
-  if (logging(level)) release_quietly([&] { write_log(level, text(parts...).c_str()); });
+  if (logging(level)) quietly([&] { write_log(level, text(parts...).c_str()); });
 }
 
 }  // namespace gpushim

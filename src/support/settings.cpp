@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "support/error.hpp"
-#include "support/mutex.hpp"
+#include "support/once.hpp"
 
 namespace gpushim {
 namespace {

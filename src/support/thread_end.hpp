@@ -5,7 +5,7 @@
 #include <pthread.h>
 
 #include "support/error.hpp"
-#include "support/mutex.hpp"
+#include "support/once.hpp"
 
 namespace gpushim {
 

@@ -171,7 +171,7 @@ class Pack(CommandCase):
             self.assertEqual(((self.folder / "link").is_symlink(), list(self.entries())), (True, [target]))
 
     def test_a_long_build_shows_progress(self):
-        slow = self.write("slow", f'#!/bin/sh\nsleep 0.6\nexec "{tap.need("GPUSHIM_HOSTC")}" "$@"\n')
+        slow = self.write("slow", f'#!/bin/sh\nsleep 1.5\nexec "{tap.need("GPUSHIM_HOSTC")}" "$@"\n')
         slow.chmod(0o755)
         self.assertRegex(self.pack("--target=host", GPUSHIM_HOSTC=slow).stderr, r"\[0/\d\] compiling k.cu\n\[1/")
         self.assertEqual(self.pack("--target=host", "--quiet").stderr, "")

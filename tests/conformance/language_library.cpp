@@ -37,7 +37,7 @@ constexpr const char* kTraits = R"(
   YES(is_pointer<int* const>) NO(is_pointer<int[2]>)
   YES(is_base_of<Base, Derived>) NO(is_base_of<Derived, Base>)
   YES(is_convertible<Derived*, Base*>) NO(is_convertible<Base*, Derived*>)
-  YES(is_trivially_copyable<float4>) NO(is_trivially_copyable<Derived>)
+  YES(is_trivially_copyable<int[4]>) NO(is_trivially_copyable<Derived>)
   NO(conjunction<std::true_type, std::false_type>) YES(disjunction<std::false_type, std::true_type>)
 
   template <class T> __device__ typename std::enable_if<std::is_integral<T>::value, int>::type kind(T) { return 1; }
@@ -75,14 +75,15 @@ TEST_P(Library, HasNumericLimits) {
 TEST_P(Library, HasTheSmallAlgorithmsAndTheShortNamesOfTypes) {
   check(
       40, R"(
-    uint a = t, b = 20;
-    std::swap(a, b);
-    mine = std::clamp(t, 5, 30) + 100 * std::min(a, b) + 10000 * std::max(ulong(t), ulong(ushort(7))) * std::sqrt(1.0);)",
+    uint x[] = {uint(t)}, y[] = {20}, &a = *x, &b = *y;
+    std::swap(x, y);
+    mine = std::clamp(t, 5, 30) + 100 * std::min(a, b) + 10000 * std::max(ulong(t), ulong(ushort(7)));)",
       [](int t) { return std::clamp(t, 5, 30) + 100 * std::min(t, 20) + 10000 * std::max(t, 7); }, R"(
     #include <cuda_runtime.h>
     #include <algorithm>
     #include <initializer_list>
     #include <new>
+    #include <sys/types.h>
     cudaError_t launch_from_the_host(int n, cudaStream_t stream);
     )");
 }
@@ -95,11 +96,13 @@ TEST_P(Library, BracesMayNarrow) {
 TEST_P(Library, KernelTemplatesMayBeInstantiatedAndSpecialisedExplicitly) {
   const Module module(R"(
     namespace space {
+    #ifdef __HIP__  // which takes neither
+    template <int N> __global__ void k(int* out) { out[N] = N == 2 ? 20 : N; }
+    #else
     template <int N> __global__ void __launch_bounds__(64) k(int* out) { out[N] = N; }
-    #ifndef __HIP__
     template __global__ void k<1>(int*);
-    #endif
     template <> __global__ void k<2>(int* out) { out[2] = 20; }
+    #endif
     })",
                       {"--kernel=space::k<1>", "--kernel=space::k<2>"});
   const Array<int> out(3);

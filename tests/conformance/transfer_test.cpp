@@ -179,6 +179,20 @@ TEST_P(Transfers, EvenlySpacedRowsAreTheCallersAgainOnReturn) {
   }
 }
 
+TEST_P(Transfers, StridedOrdinaryMemoryHasArrivedOnReturn) {
+  const Stream writer(GPUSHIM_STREAM_NON_BLOCKING);
+  const Stream reader(GPUSHIM_STREAM_NON_BLOCKING);
+  const std::vector<int> source = {1, 2, 3, 4, 5, 6};
+  const std::ptrdiff_t to_stride = 4;
+  const std::ptrdiff_t from_stride = 8;
+  const std::size_t rows = 3;
+  for (const auto copy : {gpushim_copy_strided, gpushim_copy_strided_async}) {
+    const Array<int> packed(rows);
+    OK(copy(packed.get(), &to_stride, source.data(), &from_stride, 4, 1, &rows, writer));
+    EXPECT_THAT(packed.read(reader), testing::ElementsAre(1, 3, 5));
+  }
+}
+
 TEST_P(Transfers, ABlockThatWasJustUsedIsForgottenWhenItEnds) {
   void* block = nullptr;
   gpushim_pointer_info info{.size = sizeof info};

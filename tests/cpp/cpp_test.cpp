@@ -29,6 +29,7 @@ static_assert(!std::is_convertible_v<std::vector<float>&, gpushim::Elements<doub
 static_assert(std::is_convertible_v<std::vector<int>&, gpushim::LastingElements<const int>> &&
               std::is_convertible_v<Span<int>, gpushim::LastingElements<int>> &&
               !std::is_convertible_v<std::vector<int>, gpushim::LastingElements<const int>> &&
+              !std::is_convertible_v<gpushim::Pinned<int>, gpushim::LastingElements<int>> &&
               !std::is_convertible_v<std::array<int, 2>, gpushim::LastingElements<int>>);
 static_assert(gpushim::grid_for(1000, 256).x == 4 && gpushim::grid_for(64, 9, {32, 8}).y == 2 &&
               gpushim::grid_for(5, 0, 0, 4).x == 0 && gpushim::Dim3(1LL << 32).x == UINT32_MAX);

@@ -56,7 +56,7 @@ class Pages(tap.Case):
 
     def test_no_code_is_shown_that_nothing_builds(self):
         for page in PAGES:
-            sessions = "".join(block.text for block in manual.blocks(page) if block.language == "console")
+            console = "".join(block.text for block in manual.blocks(page) if block.language == "console")
             for block in manual.blocks(page):
                 self.assertIn(block.language, PROGRAMMING | TYPED_OR_SHOWN, block.place)
                 self.assertLessEqual(block.settings.keys(), {"file", "from", "needs"}, block.place)
@@ -64,7 +64,7 @@ class Pages(tap.Case):
                     self.assertIn(block.text, (ROOT / block.settings["from"]).read_text(), block.place)
                 elif block.language in PROGRAMMING:
                     self.assertIn("file", block.settings, f"{block.place} needs file= or from=")
-                    self.assertTrue(sessions, f"{block.place} needs a console block that builds it")
+                    self.assertTrue(console, f"{block.place} needs a console block that builds it")
 
     def test_shell_blocks_parse(self):
         for block in [block for page in PAGES for block in manual.blocks(page) if block.language == "sh"]:

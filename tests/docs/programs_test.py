@@ -25,9 +25,9 @@ MPI = {
 }
 
 
-def commands(session):
+def commands(console):
     """Each command of a console block, with the output that is shown after it."""
-    return re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", session.text, re.MULTILINE)
+    return re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", console.text, re.MULTILINE)
 
 
 def starts_a_program(command):
@@ -57,14 +57,14 @@ class Programs(tap.Case):
     def has_gpu(self):
         return json.loads(self.call("gpushim", "info", "--json").stdout)["backend"] != "host"
 
-    def follow(self, page, session):
-        needs = set(session.settings.get("needs", "").split(","))
+    def follow(self, page, console):
+        needs = set(console.settings.get("needs", "").split(","))
         folder = self.home / page.stem
         folder.mkdir(exist_ok=True)
         for block in manual.blocks(page):
             if "file" in block.settings:
                 (folder / block.settings["file"]).write_text(block.text)
-        steps = [step for step in commands(session) if not KEPT or starts_a_program(step[0])]
+        steps = [step for step in commands(console) if not KEPT or starts_a_program(step[0])]
         if not steps:
             self.assertTrue(KEPT, "the block has no command")
             self.skipTest("it starts no kept program")

@@ -8,7 +8,7 @@
 
 namespace fake {
 
-thread_local Context* current = nullptr;
+[[gnu::tls_model("initial-exec")]] thread_local Context* current = nullptr;
 
 Driver& driver() {
   static auto* const instance = new Driver;

@@ -98,7 +98,8 @@ struct Driver {
 };
 
 Driver& driver();
-extern thread_local Context* current;
+// After a dlopen that ran out of memory, glibc 2.36 gives a library that is opened again no dynamic thread-local block.
+[[gnu::tls_model("initial-exec")]] extern thread_local Context* current;
 int setting(const char* name, int fallback);
 
 // Counts the call, fails it if a test asked for that, and otherwise runs it.

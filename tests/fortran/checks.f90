@@ -4,7 +4,7 @@ module checks
   use gpushim
   implicit none (type, external)
   private
-  public :: run, check, check_failed, compiled, kernel_named, finish_tests, random_below, bytes_in_use
+  public :: run, check, check_failed, compiled, kernel_named, finish_tests, on_gpu, random_below, bytes_in_use
 
   !> For the `stat` and `errmsg` of a call that is to fail.
   integer, public :: stat
@@ -103,6 +103,10 @@ contains
     character(*), intent(in) :: name
     call gpushim_module_get_kernel(module, name, kernel)
   end function kernel_named
+
+  logical function on_gpu()
+    on_gpu = gpushim_device_get_attribute(GPUSHIM_DEVICE_IS_GPU) == 1
+  end function on_gpu
 
   !> From 0 to limit - 1, the same with every compiler.
   integer function random_below(limit)

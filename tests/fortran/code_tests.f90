@@ -22,10 +22,6 @@ contains
     call run("x3d2: a kernel along a direction", x3d2_kernel)
   end subroutine run_code_tests
 
-  logical function on_gpu()
-    on_gpu = gpushim_device_get_attribute(GPUSHIM_DEVICE_IS_GPU) == 1
-  end function on_gpu
-
   subroutine dtfft_driver()
     character(200) :: reason
     type(gpushim_stream) :: theirs, wrapped

@@ -63,8 +63,8 @@ class Installed(tap.Case):
         self.call(flang, "-O1", "-Werror", "-c", *self.pkg_config("--variable=source", "gpushim-fortran"))
         self.call(flang, EXAMPLES / "fortran/scale.f90", "gpushim.o", "-o", "scale", *libraries)
         self.call("./scale")
-        sources = [HERE / "checks.f90", *sorted(HERE.glob("*_tests.f90")), HERE / "main.f90"]
-        self.call(flang, *sources, "gpushim.o", "-o", "tests", *libraries)
+        sources = [HERE / "checks.f90", *sorted(HERE.glob("*_tests.f90")), tap.need("TEST_TYPE_TESTS")]
+        self.call(flang, *sources, HERE / "main.f90", "gpushim.o", "-o", "tests", *libraries)
         self.assertRegex(self.call("./tests", HERE).stdout, r"1\.\.\d")
 
 

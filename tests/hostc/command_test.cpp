@@ -127,6 +127,12 @@ TEST(Command, RefusesHugeVariablesAndValues) {
   expect_failure({}, "__global__ void k(int* x) { void* to[] = {&&a, &&b}; goto* to[*x]; a: ++*x; b:; }", 1, "label");
 }
 
+TEST(Command, CompilesUnderALowLimitOnMemory) {
+  const gpushim::Finished finished =
+      gpushim::run_program({"/bin/sh", "-c", R"(ulimit -d 400000; exec "$0")", HOSTC}, kBusy);
+  EXPECT_EQ(exit_status(finished), 0) << finished.errors;
+}
+
 TEST(Command, UnrollsWithinReason) {
   const std::string source =
       "__global__ void k(int* x) {\n#pragma unroll 1000000\nfor (int i = 0; i < 1000000; ++i) x[i] += i; }";
@@ -150,6 +156,7 @@ TEST(Command, KeepsFunctionsShortAndTheCodeInProportion) {
         EXPECT_LT(total - start, 4000);
       }
     }
+    EXPECT_GT(start, 0) << "no function was printed";
     return total;
   };
   EXPECT_LT(measure(12), 4 * measure(4));

@@ -55,7 +55,10 @@ class KeepModule : public clang::EmitLLVMOnlyAction {
   void watch(const clang::Token& token) {
     if (++tokens_ > kMostTokens)
       report_fatal_error("the source has more than 20 million tokens once its macros are expanded", false);
-    if (std::exchange(after_template_, token.is(clang::tok::kw_template)) && token.isNot(clang::tok::less))
+    const bool names_a_member =
+        std::exchange(after_access_, token.isOneOf(clang::tok::period, clang::tok::arrow, clang::tok::coloncolon));
+    if (std::exchange(after_template_, token.is(clang::tok::kw_template) && !names_a_member) &&
+        token.isNot(clang::tok::less))
       unmark_kernel_templates(getCompilerInstance().getASTContext().getTranslationUnitDecl());
   }
 
@@ -66,6 +69,7 @@ class KeepModule : public clang::EmitLLVMOnlyAction {
 
   std::unique_ptr<Module>& result_;
   size_t tokens_ = 0;
+  bool after_access_ = false;
   bool after_template_ = false;
 };
 

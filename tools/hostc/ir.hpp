@@ -46,7 +46,7 @@ void branch_likely(Builder& builder, Value* condition, BasicBlock* likely, Basic
 // Stack space in the entry block of the builder's function.
 AllocaInst* new_variable(Builder& builder, Type* type, const Twine& name = "");
 
-// Metadata for stack space that holds nothing for long: it is written and read with no other code in between.
+// Metadata for stack space that holds nothing for long: only a loop over lanes lies between writing and reading.
 inline constexpr StringLiteral kTemporary = "gpushim.temporary";
 
 // Emits `for (i = first; i < end; i += step) body(i)` for a loop known to run at least once.

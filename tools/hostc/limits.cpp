@@ -16,11 +16,12 @@ namespace gpushim::hostc {
 namespace {
 
 // Clang and LLVM recurse once for each operator of a long sum, and for each `else if` of a chain.
-constexpr unsigned kStackBytes = 512U << 20;
+constexpr rlim_t kMostStackBytes = 512U << 20;
 constexpr rlim_t kMostBytes = rlim_t{8} << 30;
 constexpr rlim_t kMostSeconds = 1200;
 
 std::uintptr_t stack_top = 0;
+unsigned stack_bytes = 0;
 
 // Safe in a signal handler.
 [[noreturn]] void give_up(std::string_view why) {
@@ -31,19 +32,22 @@ std::uintptr_t stack_top = 0;
 }
 
 void on_signal(int signal, siginfo_t* details, void* /*context*/) {
-  if (signal == SIGXCPU) give_up("the source takes too long to compile; the limit is 20 minutes of CPU time");
+  if (signal == SIGXCPU)
+    give_up("the source takes too long to compile; the limit is 20 minutes of CPU time, or ulimit's");
   constexpr std::uintptr_t kMargin = 1 << 20;
   const std::uintptr_t depth = stack_top - reinterpret_cast<std::uintptr_t>(details->si_addr);
-  if (signal == SIGSEGV && depth > kStackBytes - kMargin && depth < kStackBytes + kMargin)
+  if (signal == SIGSEGV && depth > stack_bytes - kMargin && depth < stack_bytes + kMargin)
     give_up("the source has an expression or statement that is too long or too deeply nested");
   give_up("the host compiler crashed; please report this kernel");
 }
 
-void lower_limit(int resource, rlim_t most) {
+// Returns the limit that then holds.
+rlim_t lower_limit(int resource, rlim_t most) {
   rlimit limit{};
   getrlimit(resource, &limit);
   limit.rlim_cur = std::min(limit.rlim_cur, most);
   setrlimit(resource, &limit);
+  return limit.rlim_cur;
 }
 
 void catch_signals() {
@@ -60,14 +64,16 @@ void catch_signals() {
 }  // namespace
 
 int run_within_limits(const std::function<int()>& work) {
-  lower_limit(RLIMIT_DATA, kMostBytes);
+  const rlim_t room = std::min(lower_limit(RLIMIT_DATA, kMostBytes), lower_limit(RLIMIT_AS, RLIM_INFINITY));
+  stack_bytes = std::min(kMostStackBytes, room / 16);
   lower_limit(RLIMIT_CPU, kMostSeconds);
   llvm::install_fatal_error_handler([](void*, const char* why, bool) { give_up(why); });
-  llvm::install_bad_alloc_error_handler(
-      [](void*, const char*, bool) { give_up("the source takes too much memory to compile; the limit is 8 GiB"); });
+  llvm::install_bad_alloc_error_handler([](void*, const char*, bool) {
+    give_up("the source takes too much memory to compile; the limit is 8 GiB, or ulimit's");
+  });
   llvm::install_out_of_memory_new_handler();
   int result = 0;
-  llvm::thread(std::optional(kStackBytes), [&] {
+  llvm::thread(std::optional(stack_bytes), [&] {
     stack_top = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
     catch_signals();
     result = work();

@@ -13,10 +13,18 @@ class FieldPool;
 
 namespace detail {
 
-// The stream may have been destroyed with work still on it.
-inline void wait_for(gpushim_stream stream) noexcept {
-  if (gpushim_stream_sync(stream) != GPUSHIM_OK) gpushim_device_sync();
-}
+// The stream may have been destroyed with work still on it. Then all of its device's work is waited for.
+struct WaitFor {
+  int device;
+
+  void operator()(gpushim_stream stream) const noexcept {
+    int current = device;
+    if (gpushim_stream_sync(stream) == GPUSHIM_OK || gpushim_device_get(&current) != GPUSHIM_OK) return;
+    if (current != device) gpushim_device_set(device);
+    gpushim_device_sync();
+    if (current != device) gpushim_device_set(current);
+  }
+};
 
 }  // namespace detail
 
@@ -53,12 +61,13 @@ class Field : public detail::OwnedSpan<T, gpushim_field, gpushim_field_release> 
 
  private:
   friend class FieldPool<T>;
-  Field(gpushim_field field, gpushim_stream stream) : taken_for_(stream) {
+  Field(gpushim_field field, gpushim_stream stream) {
     this->owned_.reset(field);
+    if (stream != nullptr) taken_for_ = {stream, detail::WaitFor{detail::get<int>(gpushim_stream_device, stream)}};
     this->find_span();
   }
 
-  detail::Owned<gpushim_stream, detail::wait_for> taken_for_;
+  std::unique_ptr<std::remove_pointer_t<gpushim_stream>, detail::WaitFor> taken_for_;
 };
 
 template <class T>

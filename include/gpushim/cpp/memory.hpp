@@ -11,9 +11,11 @@ namespace gpushim {
 inline namespace v1 {
 namespace detail {
 
-// A container, unlike a view, has constant elements when it is constant. An lvalue's `Range` is a reference.
+// A container, unlike a view, has a destructor, or else constant elements when it is constant. An lvalue's `Range` is
+// a reference.
 template <class Range>
 auto is_temporary_container(int) -> std::bool_constant<
+    !std::is_trivially_destructible_v<Range> ||
     !std::is_same_v<decltype(std::data(std::declval<Range&>())), decltype(std::data(std::declval<const Range&>()))>>;
 template <class Range>
 std::false_type is_temporary_container(...);

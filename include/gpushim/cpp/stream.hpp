@@ -11,6 +11,7 @@ inline namespace v1 {
 
 // Waits for a stream's work.
 inline void sync(gpushim_stream stream = nullptr) { check(gpushim_stream_sync(stream)); }
+inline bool done(gpushim_stream stream = nullptr) { return detail::get<int>(gpushim_stream_query, stream) != 0; }
 
 // Runs `step` inside a batch. It is a function and no guard, since a destructor could not report a failed submission.
 template <class Step>
@@ -32,6 +33,11 @@ void batch(Step&& step) {
 
 // Submits what a batch has recorded, before another library works on the stream.
 inline void flush(gpushim_stream stream = nullptr) { check(gpushim_batch_flush(stream)); }
+
+// Lets a stream that another library uses record batches. The program then flushes before each such use.
+inline void allow_shared_batches(gpushim_stream stream = nullptr, bool allowed = true) {
+  check(gpushim_batch_allow_shared(stream, allowed ? 1 : 0));
+}
 
 // Names its scope in profiles.
 class Range {
@@ -63,7 +69,10 @@ class Event {
   detail::Owned<gpushim_event, gpushim_event_destroy> event_;
 };
 
-// An empty one stands for the default stream.
+// Holds the stream's later work back until the event has happened.
+inline void wait(gpushim_stream stream, const Event& event) { check(gpushim_stream_wait(stream, event.handle())); }
+
+// One that was moved from stands for the default stream.
 class Stream {
  public:
   explicit Stream(std::uint32_t flags = 0, int priority = 0)
@@ -76,12 +85,10 @@ class Stream {
   operator gpushim_stream() const noexcept { return handle(); }
   void* native() const { return detail::get<void*>(gpushim_stream_native, handle()); }
 
-  void sync() const { check(gpushim_stream_sync(handle())); }
-  bool done() const { return detail::get<int>(gpushim_stream_query, handle()) != 0; }
-  void wait(const Event& event) const { check(gpushim_stream_wait(handle(), event.handle())); }
-
-  // Lets a stream that another library uses record batches. The program then flushes before each such use.
-  void allow_shared_batches(bool allowed = true) const { check(gpushim_batch_allow_shared(handle(), allowed ? 1 : 0)); }
+  void sync() const { v1::sync(handle()); }
+  bool done() const { return v1::done(handle()); }
+  void wait(const Event& event) const { v1::wait(handle(), event); }
+  void allow_shared_batches(bool allowed = true) const { v1::allow_shared_batches(handle(), allowed); }
 
   void set_name(const std::string& name) const { check(gpushim_stream_set_name(handle(), name.c_str())); }
   std::string name() const { return detail::get<const char*>(gpushim_stream_name, handle()); }

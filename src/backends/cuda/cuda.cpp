@@ -35,8 +35,7 @@ constexpr gpu::Result kResults[] = {
 std::string version_text(int version) { return text(version / 1000, ".", version % 1000 / 10); }
 
 bool has_visible_gpu() {
-  const char* visible = secure_getenv("CUDA_VISIBLE_DEVICES");
-  if (visible != nullptr && (*visible == '\0' || *visible == '-')) return false;
+  if (gpu::hides_all("CUDA_VISIBLE_DEVICES")) return false;
   return !matching_paths("/dev", "nvidia[0-9]*").empty() || exists("/dev/dxg");
 }
 

@@ -106,13 +106,13 @@ void Device::sync() {
 
 void Device::destroy(const Destroy& function, void* object) noexcept {
   bool done = false;
-  release_quietly([&] {
+  quietly([&] {
     if (behind_) sync();
     call_unless_shut_down(function, object);
     done = true;
   });
   if (done || ruined() || driver_.forked()) return;
-  release_quietly([&] {
+  quietly([&] {
     const std::scoped_lock lock(owed_mutex_);
     owed_.emplace_back(&function, object);
     behind_ = true;

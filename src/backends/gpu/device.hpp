@@ -93,7 +93,6 @@ class Device : public backend::Device, protected backend::CopyEngine {
  private:
   void upload(void* to, const void* from, std::size_t bytes, backend::NativeStream stream) final;
   void download(void* to, const void* from, std::size_t bytes, backend::NativeStream stream) final;
-  bool stages_uploads() const final { return stages_uploads_; }
   void fill(void* to, std::uint32_t value, std::size_t value_bytes, std::size_t count,
             backend::NativeStream stream) final;
 

@@ -43,6 +43,11 @@ backend::Probe Driver::probe(std::unique_ptr<Driver> driver, Attempts& attempts)
   return {.driver = std::move(driver), .reason = std::move(reason)};
 }
 
+bool hides_all(const char* variable) {
+  const char* visible = secure_getenv(variable);
+  return visible != nullptr && (*visible == '\0' || *visible == '-');
+}
+
 backend::Probe cannot_load(const Attempts& attempts) {
   return {.status = GPUSHIM_ERROR_DRIVER_UNUSABLE,
           .reason = "the driver is installed and cannot be loaded: " + describe(attempts),

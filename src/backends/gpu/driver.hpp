@@ -84,6 +84,9 @@ class Driver : public backend::Driver {
   unsigned opened_in_ = fork_count;
 };
 
+// Whether a variable such as CUDA_VISIBLE_DEVICES leaves no device.
+bool hides_all(const char* variable);
+
 // For a node with a GPU whose driver is installed, and which the dynamic loader refused.
 backend::Probe cannot_load(const Attempts& attempts);
 

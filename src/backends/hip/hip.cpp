@@ -25,11 +25,7 @@ constexpr gpu::Result kResults[] = {
 };
 
 bool has_visible_gpu() {
-  const auto hides_all = [](const char* name) {
-    const char* visible = secure_getenv(name);
-    return visible != nullptr && (*visible == '\0' || *visible == '-');
-  };
-  return exists(kDeviceFile) && !hides_all("ROCR_VISIBLE_DEVICES") && !hides_all("HIP_VISIBLE_DEVICES");
+  return exists(kDeviceFile) && !gpu::hides_all("ROCR_VISIBLE_DEVICES") && !gpu::hides_all("HIP_VISIBLE_DEVICES");
 }
 
 class Driver final : public gpu::Driver {
@@ -159,10 +155,14 @@ class Device final : public gpu::Device {
   // Kernels are given the host's address, which some systems do not map on the GPU.
   void pin(std::span<std::byte> block) override {
     gpu::Device::pin(block);
-    if (driver_.locate(block.data()).kind == GPUSHIM_MEMORY_PINNED) return;
-    unpin(block.data());
-    fail(GPUSHIM_ERROR_UNSUPPORTED, "this system shows registered memory to the GPU at another address; use ",
-         "gpushim_pinned_malloc");
+    try {
+      if (driver_.locate(block.data()).kind == GPUSHIM_MEMORY_PINNED) return;
+      fail(GPUSHIM_ERROR_UNSUPPORTED, "this system shows registered memory to the GPU at another address; use ",
+           "gpushim_pinned_malloc");
+    } catch (...) {
+      destroy(api().unpin, block.data());
+      throw;
+    }
   }
 
   void check_foreign_stream(backend::NativeStream stream) override {

@@ -46,7 +46,7 @@ class Graph final : public gpu::Graph {
 
   // HIP does not promise to keep an instance until it has finished.
   ~Graph() override {
-    if (instance_ != nullptr) release_quietly([&] { device_.sync(); });
+    if (instance_ != nullptr) quietly([&] { device_.sync(); });
   }
 
   void add(backend::Kernel& kernel, const backend::Launch& launch) override {

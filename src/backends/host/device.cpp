@@ -16,7 +16,7 @@
 #include "support/bytes.hpp"
 #include "support/cgroup.hpp"
 #include "support/cores.hpp"
-#include "support/mutex.hpp"
+#include "support/once.hpp"
 
 namespace gpushim::host {
 namespace {

@@ -20,6 +20,9 @@ constexpr Nanoseconds kWorthSharing{8000};
 // Less work than this is not worth handing to one more thread.
 constexpr Nanoseconds kGrain{1500};
 
+// What it costs a short launch to time its first blocks apart.
+constexpr Nanoseconds kLook{300};
+
 constexpr unsigned kMaxShares = 128;
 
 // How much was done in what time.
@@ -168,7 +171,9 @@ Nanoseconds GridRunner::run(const gpushim_host_variant& variant, const backend::
   const double block_threads = launch.block.x * launch.block.y * launch.block.z;
   Nanoseconds per_block = pace_.load(std::memory_order_relaxed) * block_threads;
   const std::uint64_t counts = digest_counts(parameters_, launch) + blocks;
-  const bool as_before = counts == last_counts_.load(std::memory_order_relaxed);
+  const bool same_counts = counts == last_counts_.load(std::memory_order_relaxed);
+  const double doubted = doubted_.load(std::memory_order_relaxed);
+  const bool as_before = same_counts && doubted < 1;
   const Sample sample = run_blocks(Grid(variant, services.launch()), blocks, per_block, as_before);
   if (sample.blocks != 0) {
     per_block = sample.per_block();
@@ -177,9 +182,12 @@ Nanoseconds GridRunner::run(const gpushim_host_variant& variant, const backend::
     const Nanoseconds kept = std::min(pace, last_pace_.load(std::memory_order_relaxed));
     pace_.store(kept, std::memory_order_relaxed);
     last_pace_.store(pace, std::memory_order_relaxed);
-    // After a launch that was far slower than the kept pace says, the next is not taken on trust.
-    const bool surprised = (pace - kept) * block_threads * static_cast<double>(blocks) > kWorthSharing;
-    last_counts_.store(surprised ? ~counts : counts, std::memory_order_relaxed);
+    last_counts_.store(counts, std::memory_order_relaxed);
+    // After a launch that was far slower than the kept pace says, the next is not taken on trust. If the counts do not
+    // explain it, the data may do the same again, and it is worth spending as long on looking.
+    const Nanoseconds excess = (pace - kept) * block_threads * static_cast<double>(blocks);
+    const double looks = excess <= kWorthSharing ? 0 : same_counts ? excess / kLook : 1;
+    doubted_.store(std::max(doubted - 1, looks), std::memory_order_relaxed);
   }
   return per_block * static_cast<double>(blocks);
 }

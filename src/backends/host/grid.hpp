@@ -22,6 +22,7 @@ class GridRunner {
  private:
   std::span<const Parameter> parameters_;
   std::atomic<std::uint64_t> last_counts_ = 0;  // a digest of the last launch's blocks and integer arguments
+  std::atomic<double> doubted_ = 0;             // how many more launches time their first blocks, whatever their counts
 
   // For each of the kernel's threads. A first launch counts as slow.
   std::atomic<Nanoseconds> pace_ = Nanoseconds(1000);

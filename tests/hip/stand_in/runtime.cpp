@@ -40,9 +40,9 @@ struct Device {
 };
 std::array<Device, kMostDevices> devices;
 
-// A thread always has a device, and keeps a failure until it is asked for.
-thread_local int current = 0;
-thread_local hipError_t last_error = hipSuccess;
+// A thread always has a device, and keeps a failure until it is asked for. fake/fake.hpp explains the model.
+[[gnu::tls_model("initial-exec")]] thread_local int current = 0;
+[[gnu::tls_model("initial-exec")]] thread_local hipError_t last_error = hipSuccess;
 
 // The two number their results alike, but to HIP 719 is no fault.
 hipError_t finish(int result) {
@@ -307,8 +307,10 @@ hipError_t hipModuleLoadDataEx(hipModule_t* handle, const void* image, unsigned 
 }
 
 hipError_t hipModuleUnload(hipModule_t handle) {
-  const std::unique_ptr<Module> module(reinterpret_cast<Module*>(handle));
-  return on_device("cuModuleUnload", module->loaded);
+  const auto* const module = reinterpret_cast<Module*>(handle);
+  const hipError_t error = on_device("cuModuleUnload", module->loaded);
+  if (error == hipSuccess) delete module;
+  return error;
 }
 
 // HIP's kernels have all of the shared memory without asking.

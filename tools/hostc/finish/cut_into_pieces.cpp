@@ -38,9 +38,7 @@ struct Place {
 };
 
 // Blocks come after their predecessors, and each loop is in one stretch.
-std::vector<Place> in_order(Function& function) {
-  const DominatorTree dominators(function);
-  const LoopInfo loops(dominators);
+std::vector<Place> in_order(Function& function, const LoopInfo& loops) {
   DenseMap<const BasicBlock*, unsigned> ranks;
   std::vector<Place> places;
   for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function)) {
@@ -71,10 +69,10 @@ size_t next_piece(ArrayRef<Place> places) {
 
 class Cutter {
  public:
-  explicit Cutter(Function& whole) : whole_(whole), builder_(whole.getContext()) {}
+  explicit Cutter(Function& whole) : whole_(whole), loops_(DominatorTree(whole)), builder_(whole.getContext()) {}
 
   void run() {
-    const std::vector<Place> places = in_order(whole_);
+    const std::vector<Place> places = in_order(whole_, loops_);
     for (ArrayRef<Place> rest = ArrayRef(places).drop_front(); !rest.empty();) {
       const size_t count = next_piece(rest);
       make_piece(rest.take_front(count));
@@ -163,19 +161,27 @@ class Cutter {
     }
   }
 
-  // Pieces take turns with one stretch of the stack.
+  // Pieces take turns with one stretch of the stack. What is there is lost in each turn of a loop that is cut.
   void move_temporaries() {
+    SmallPtrSet<const Loop*, 8> cut;
+    for (const Loop* loop : loops_.getLoopsInPreorder()) {
+      const auto is_elsewhere = [&](BasicBlock* block) { return block->getParent() != loop->getHeader()->getParent(); };
+      if (any_of(loop->blocks(), is_elsewhere)) cut.insert(loop);
+    }
+    const auto place_of = [&](User* user) {
+      BasicBlock* block = cast<Instruction>(user)->getParent();
+      const Loop* loop = loops_.getLoopFor(block);
+      while (loop && !cut.contains(loop)) loop = loop->getParentLoop();
+      return std::pair(block->getParent(), loop);
+    };
     for (AllocaInst* variable : all<AllocaInst>(whole_)) {
       if (!variable->hasMetadata(kTemporary) || variable->use_empty()) continue;
-      const auto piece_of = [](User* user) { return cast<Instruction>(user)->getFunction(); };
+      const auto place = place_of(variable->user_back());
+      const auto is_access = [&](User* user) { return isa<LoadInst, StoreInst>(user) && place_of(user) == place; };
       const auto stays = [&](User* user) {
-        const auto is_access = [&](User* next) {
-          return isa<LoadInst, StoreInst>(next) && piece_of(next) == piece_of(user);
-        };
-        return piece_of(user) == piece_of(variable->user_back()) &&
-               (is_access(user) || all_of(user->users(), is_access));
+        return is_access(user) || (place_of(user) == place && all_of(user->users(), is_access));
       };
-      BasicBlock& entry = piece_of(variable->user_back())->getEntryBlock();
+      BasicBlock& entry = place.first->getEntryBlock();
       if (all_of(variable->users(), stays)) variable->moveBefore(entry, entry.begin());
     }
   }
@@ -204,6 +210,7 @@ class Cutter {
   }
 
   Function& whole_;
+  const LoopInfo loops_;  // as they were before the cuts
   Builder builder_;
   std::vector<Function*> pieces_;
   AllocaInst* frame_ = nullptr;

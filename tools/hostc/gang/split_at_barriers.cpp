@@ -72,6 +72,12 @@ class Stops {
     });
   }
 
+  // The same, and the others have nothing left to do, so that no lanes were to meet again.
+  bool leaves_nobody_behind(BasicBlock* block) const {
+    const auto only_returns = [](BasicBlock* elsewhere) { return isa<ReturnInst>(*elsewhere->getFirstInsertionPt()); };
+    return parts_nobody(block) && all_of(divergence_.waiting_during(block), only_returns);
+  }
+
  private:
   const Divergence& divergence_;
   std::vector<CallInst*> calls_;
@@ -94,7 +100,7 @@ void stop_where_regions_crowd(Function& kernel, Divergence::Among threads, const
     visited[block] = at++;
     Regions regions;
     for (const BasicBlock* from : predecessors(block)) set_union(regions, leaving[from]);
-    const bool crowded = regions.size() > kMostCopies && stops.parts_nobody(block);
+    const bool crowded = regions.size() > kMostCopies && stops.leaves_nobody_behind(block);
     if ((crowded || (have_yields && regions.size() > 2 * kMostCopies)) && !succ_empty(block) &&
         !is_stop(*block->getFirstInsertionPt())) {
       Builder builder(block, block->getFirstInsertionPt());

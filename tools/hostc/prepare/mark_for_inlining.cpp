@@ -2,7 +2,8 @@
 //
 //   define void @f(ptr noalias %p) { barrier() }    =>    define void @f(ptr %p) alwaysinline { barrier() }
 //
-// `__restrict__` is dropped around synchronisation, where other threads write through the same pointer.
+// `__restrict__` is dropped around synchronisation, where other threads write through the same pointer. A function
+// that inlining would make too long is refused.
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/Demangle/Demangle.h>

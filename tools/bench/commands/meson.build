@@ -1,0 +1,3 @@
+if have_command
+  benchmark('commands', find_program('commands.py'), args: gpushim_command, timeout: 300)
+endif
