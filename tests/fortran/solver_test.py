@@ -10,6 +10,7 @@ class Solver(tap.Case):
     def setUp(self):
         super().setUp()
         self.env["GPUSHIM_BACKEND"] = None
+        self.env["LSAN_OPTIONS"] = "detect_leaks=0"  # Open MPI keeps memory in plug-ins that it has closed
         tap.need("GPUSHIM_HOSTC")
 
     def solve(self, ranks, *arguments, binding=(), status=0):

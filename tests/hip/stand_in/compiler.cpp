@@ -92,8 +92,9 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram program, int count, const char**
   std::vector<std::string> flags = nvrtc_flags({options, static_cast<std::size_t>(count)});
   // The real one reads headers that NVRTC cannot.
   gpushim::Options search;
-  for (const std::string& flag : flags) {
-    if (flag.starts_with("-I")) search.folders.push_back(flag.substr(2));
+  for (const std::string_view option : std::span(options, static_cast<std::size_t>(count))) {
+    if (option.starts_with("-I")) search.folders.emplace_back(option.substr(2));
+    if (option.starts_with("-iquote")) search.name = gpushim::text(option.substr(7), "/", program->name);
   }
   const gpushim::NvrtcCopies copies(source, search);
   gpushim::RtcProgram compilation(nvrtc, copies.source, program->name, headers, {}, copies.headers);

@@ -10,7 +10,7 @@ namespace {
 using gpushim::Device;
 constexpr int kHere = GPUSHIM_DEVICE_CURRENT;
 constexpr int kMultiprocessors = 16;  // the driver's number for that attribute
-constexpr Extra kNewHandle{100, "a handle is made and ended"};
+constexpr Extra kNewHandle{250, "a handle is made and ended"};
 constexpr const char* kOwnText = "the driver keeps no such text";
 constexpr const char* kIsNative = "the driver's handle is the native one";
 

@@ -87,7 +87,9 @@ Row strided(const char* name, const Objects& c, float* const& to, Copy2D::Memory
     kAsync ? gpushim::copy_strided_async(to, {1, pitch}, from, {1, pitch}, {c.width, c.count / pitch}, c.stream)
            : gpushim::copy_strided(to, {1, pitch}, from, {1, pitch}, {c.width, c.count / pitch});
   };
-  return {name, kAsync ? "cuMemcpy2DAsync" : "cuMemcpy2D", driver, from_c, from_cpp, kSections};
+  Row row{name, kAsync ? "cuMemcpy2DAsync" : "cuMemcpy2D", driver, from_c, from_cpp, kSections};
+  if (!kAsync && from_memory == Copy2D::kHost) row.extra = {1500, "waits until the rows have arrived"};
+  return row;
 }
 
 // clang-format off
@@ -194,7 +196,7 @@ Rows copy_rows(const Objects& c, Owners*& cpp) {
     {"buffer_copy", "cuMemcpyDtoDAsync", across,
      [&] { check(gpushim_buffer_copy(c.y, 0, c.x, 0, c.bytes(), c.stream)); }, {}, kSmallAndLarge},
   };
-  for (Row& row : rows) row.extra = kFindsBlocks;
+  for (Row& row : rows) row.extra = std::ranges::max(row.extra, kFindsBlocks, {}, &Extra::nanoseconds);
   return rows;
 }
 
