@@ -8,14 +8,26 @@ project(
   default_options: [
     'buildtype=release',
     'b_ndebug=if-release',
-    'c_std=c99',
-    'cpp_std=c++20',
     'warning_level=3',
     'pkgconfig.relocatable=true',
   ],
 )
 
 cpp = meson.get_compiler('cpp')
+oldest = {'gcc': '16', 'clang': '22'}.get(cpp.get_id(), '0')
+if cpp.version().version_compare('<' + oldest)
+  error('gpushim needs GCC 16, or Clang 22 with its C++ library, and found', cpp.get_id(), cpp.version())
+endif
+
+# Debian 12's Meson knows neither these standards nor GCC 16's version of OpenMP.
+add_project_arguments('--std=c23', language: 'c')
+add_project_arguments('--std=c++23', language: 'cpp')
+openmp_dep = declare_dependency(compile_args: '-fopenmp', link_args: '-fopenmp')
+has_openmp = cpp.has_header('omp.h', dependencies: openmp_dep)
+
+# The public headers ask less of a program, which nvcc or a vendor's compiler may have to build.
+oldest_cpp = '--std=c++17'
+
 add_project_arguments('-Wshadow', '-Wno-missing-field-initializers', language: ['c', 'cpp'])
 
 # custom_target(input: FILES, output: 'x.cpp', command: [embed, '@OUTPUT@', 'function_name', '@INPUT@'])

@@ -1,6 +1,6 @@
 subdir('c')
 
-dot = executable('dot', 'cpp/dot.cpp', dependencies: gpushim_dep, override_options: ['cpp_std=c++17'])
+dot = executable('dot', 'cpp/dot.cpp', dependencies: gpushim_dep, cpp_args: oldest_cpp)
 test('example-dot', dot, depends: hostc, timeout: 120)
 
 # tools/run installs NumPy. A library with a sanitizer cannot be loaded into Python.

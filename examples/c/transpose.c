@@ -20,8 +20,8 @@ static const char* const source =
     "    if (x + row < nx && z < nz) out[((x + row) * size_t(ny) + y) * nz + z] = tile[threadIdx.x][row];\n"
     "}\n";
 
-static void print_device(void) {
-  const char* text = NULL;
+static void print_device() {
+  const char* text = nullptr;
   if (!gpushim_gpu_available()) {
     gpushim_backend_status(GPUSHIM_BACKEND_CUDA, &text);
     printf("no GPU (cuda: %s)\n", text);
@@ -33,8 +33,8 @@ static void print_device(void) {
 /* Gives the time of one launch in milliseconds. */
 static double transpose(void* out, const void* in) {
   const char* const option = "--kernel=transpose<double, 32>";
-  gpushim_module module = NULL;
-  gpushim_kernel kernel = NULL;
+  gpushim_module module = nullptr;
+  gpushim_kernel kernel = nullptr;
   gpushim_check(gpushim_module_compile(source, &option, 1, &module));
   gpushim_check(gpushim_module_get_kernel(module, "transpose<double, 32>", &kernel));
 
@@ -46,17 +46,17 @@ static double transpose(void* out, const void* in) {
   gpushim_args_i32(&args, NY);
   gpushim_args_i32(&args, NZ);
 
-  gpushim_event start = NULL;
-  gpushim_event end = NULL;
+  gpushim_event start = nullptr;
+  gpushim_event end = nullptr;
   double milliseconds = 0;
   gpushim_check(gpushim_event_create(0, &start));
   gpushim_check(gpushim_event_create(0, &end));
   const gpushim_dim3 grid = GPUSHIM_DIM3((NX + TILE - 1) / TILE, (NZ + TILE - 1) / TILE, NY);
   for (int i = 0; i <= REPEATS; ++i) {
-    gpushim_check(gpushim_launch(kernel, grid, GPUSHIM_DIM3(TILE, ROWS), 0, NULL, &args));
-    if (i == 0) gpushim_check(gpushim_event_record(start, NULL)); /* the first launch warms up */
+    gpushim_check(gpushim_launch(kernel, grid, GPUSHIM_DIM3(TILE, ROWS), 0, nullptr, &args));
+    if (i == 0) gpushim_check(gpushim_event_record(start, nullptr)); /* the first launch warms up */
   }
-  gpushim_check(gpushim_event_record(end, NULL));
+  gpushim_check(gpushim_event_record(end, nullptr));
   gpushim_check(gpushim_event_elapsed(start, end, &milliseconds));
 
   gpushim_check(gpushim_event_destroy(start));
@@ -65,21 +65,21 @@ static double transpose(void* out, const void* in) {
   return milliseconds / REPEATS;
 }
 
-int main(void) {
+int main() {
   static double field[NX * NY * NZ];
   for (int i = 0; i < NX * NY * NZ; ++i) field[i] = i;
 
   gpushim_check(gpushim_load());
   print_device();
-  void* in = NULL;
-  void* out = NULL;
-  gpushim_check(gpushim_malloc(sizeof field, NULL, &in));
-  gpushim_check(gpushim_malloc(sizeof field, NULL, &out));
-  gpushim_check(gpushim_copy(in, field, sizeof field, NULL));
+  void* in = nullptr;
+  void* out = nullptr;
+  gpushim_check(gpushim_malloc(sizeof field, nullptr, &in));
+  gpushim_check(gpushim_malloc(sizeof field, nullptr, &out));
+  gpushim_check(gpushim_copy(in, field, sizeof field, nullptr));
   const double milliseconds = transpose(out, in);
-  gpushim_check(gpushim_copy(field, out, sizeof field, NULL));
-  gpushim_check(gpushim_free(in, NULL));
-  gpushim_check(gpushim_free(out, NULL));
+  gpushim_check(gpushim_copy(field, out, sizeof field, nullptr));
+  gpushim_check(gpushim_free(in, nullptr));
+  gpushim_check(gpushim_free(out, nullptr));
 
   int wrong = 0;
   for (int i = 0; i < NX * NY * NZ; ++i) {

@@ -1,5 +1,5 @@
 cmake_policy(PUSH)
-cmake_policy(VERSION 3.20)
+cmake_policy(VERSION 4.4)
 
 # gpushim_add_bundle(<target> <file.cu> [SYMBOL <name>] [TARGETS <target>...] [OPTIONS <option of gpushim pack>...])
 # Packs the file and links the bundle into the target, which then has <name>.h and, if it has Fortran sources, the

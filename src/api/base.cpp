@@ -46,7 +46,7 @@ static_assert(kStatusNames.size() == GPUSHIM_ERROR_INTERNAL + 1);
 constinit thread_local bool message_lost = false;
 
 std::string note_on_ruined_context(std::string_view message) {
-  if (message.find(kRuinedContext) != std::string_view::npos) return "";
+  if (message.contains(kRuinedContext)) return "";
   for (Context* context = immortal<Runtime>().first_opened(); context != nullptr; context = context->next) {
     if (context->device().ruined()) return text(" (also, ", kRuinedContext, " of ", context->label(), ")");
   }

@@ -95,7 +95,7 @@ Program describe_code_object(std::string_view code) {
   for (const auto& [name, entry] : elf.symbols()) {
     // Names with a dot or two leading underscores are the compiler's.
     if (ELF64_ST_TYPE(entry.st_info) == STT_OBJECT && ELF64_ST_BIND(entry.st_info) != STB_LOCAL &&
-        entry.st_shndx != SHN_UNDEF && name.find('.') == std::string_view::npos && !name.starts_with("__")) {
+        entry.st_shndx != SHN_UNDEF && !name.contains('.') && !name.starts_with("__")) {
       program.globals.emplace_back(name);
     }
   }
@@ -110,7 +110,7 @@ Program describe_offload_bundle(std::string_view bundle) {
   for (auto entries = in.take<std::uint64_t>(); entries > 0; --entries) {
     const auto offset = in.take<std::uint64_t>();
     const std::string_view code = in.slice(offset, in.take<std::uint64_t>());
-    if (in.take_string().find("amdgcn") == std::string_view::npos) continue;
+    if (!in.take_string().contains("amdgcn")) continue;
     Program program = describe_code_object(code);
     if (!first) first = std::move(program);
   }

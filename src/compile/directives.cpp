@@ -68,7 +68,7 @@ std::optional<Operand> read_test(std::string_view before, std::string_view rest)
   rest = skip_space(rest);
   if (before.ends_with("define")) return std::nullopt;  // a stand-in for compilers that lack the test
   const std::string_view line = before.substr(before.rfind('\n') + 1);
-  const bool in_macro = line.find("define ") != kNowhere || line.find("define\t") != kNowhere;
+  const bool in_macro = line.contains("define ") || line.contains("define\t");
   if (!rest.starts_with('(')) return in_macro ? std::optional(Operand()) : std::nullopt;
   const auto operand = read_operand(rest.substr(1));
   return in_macro && operand && operand->form == Operand::macro ? Operand() : operand;  // it may be a parameter

@@ -22,7 +22,7 @@ bool may_name_file(std::string_view flag) {
   constexpr std::array kSigns = {"/", "include", "file", "path", "dir", "config", "pch", "dump", "temps", "-Wp,"};
   const std::size_t equals = flag.rfind('=');
   return !flag.starts_with('-') || flag.starts_with("-i") || flag.starts_with("-I") ||
-         std::ranges::any_of(kSigns, [&](const char* sign) { return flag.find(sign) != std::string_view::npos; }) ||
+         std::ranges::any_of(kSigns, [&](const char* sign) { return flag.contains(sign); }) ||
          (equals != std::string_view::npos && exists(std::string(flag.substr(equals + 1))));
 }
 

@@ -23,7 +23,7 @@ struct File {
 bool is_directive(std::string_view before_name) {
   std::string_view line = before_name.substr(before_name.rfind('\n') + 1);
   line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
-  return line.starts_with('#') || line.find('"') == line.size() - 1 || line.find('"') == kNowhere;
+  return line.starts_with('#') || line.find('"') == line.size() - 1 || !line.contains('"');
 }
 
 class Copier {
@@ -113,7 +113,7 @@ NvrtcCopies::NvrtcCopies(const std::string& original, const Options& options) : 
 
 ClangCopies::ClangCopies(const std::string& source, const Options& options) {
   for (const std::string& path : scan_own_includes(source, options).for_all) {
-    if (path.find(';') != kNowhere) continue;  // Clang would split the flag there
+    if (path.contains(';')) continue;  // Clang would split the flag there
     const Descriptor& copy = files_.emplace_back(memory_file(read_header(path)));
     flags_.insert(flags_.end(), {"-remap-file", text(path, ";", real_path("/proc/self/fd"), "/", copy.get())});
   }

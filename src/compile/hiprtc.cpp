@@ -152,7 +152,7 @@ class HiprtcCompiler final : public Compiler {
     flags.push_back("-iquote" + folder_of(options.file_name()));
     for (const std::string& folder : options.folders) flags.push_back("-I" + folder);
     for (const std::string& flag : copies.flags()) flags.insert(flags.end(), {"-Xclang", flag});
-    flags.insert(flags.end(), options.hiprtc_flags.begin(), options.hiprtc_flags.end());
+    flags.append_range(options.hiprtc_flags);
     return flags;
   }
 

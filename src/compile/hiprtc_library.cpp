@@ -59,7 +59,7 @@ std::vector<std::string> hiprtc_candidates(int major, Attempts& attempts) {
     paths.push_back(beside.empty() ? path : beside.front());
   }
   for (std::string& path : find_rocm_libraries("libhiprtc", major, attempts)) {
-    if (std::ranges::find(paths, path) == paths.end()) paths.push_back(std::move(path));
+    if (!std::ranges::contains(paths, path)) paths.push_back(std::move(path));
   }
   return paths;
 }
@@ -91,7 +91,7 @@ void Hiprtc::require(const std::string& architecture) const {
     if (isa_name_(i, &isa) == 0 && std::string_view(isa).starts_with(kTriple)) known.emplace_back(isa + kTriple.size());
   }
   const std::string processor = architecture.substr(0, architecture.find(':'));
-  if (std::ranges::find(known, processor) == known.end()) {
+  if (!std::ranges::contains(known, processor)) {
     fail(GPUSHIM_ERROR_LIBRARY_MISSING, description_, " does not know ", processor,
          ", which may need a newer ROCm; it knows ", join(known));
   }

@@ -23,20 +23,18 @@ Program describe_elf(std::string_view image) {
   fail(GPUSHIM_ERROR_INVALID_IMAGE, "the image is an ELF file for machine ", machine, ", not GPU code");
 }
 
-bool is_utf16_ptx(std::string_view image) {
-  return image.find(std::string_view(".\0v\0e\0r\0s\0i\0o\0n", 15)) != std::string_view::npos;
-}
+bool is_utf16_ptx(std::string_view image) { return image.contains(std::string_view(".\0v\0e\0r\0s\0i\0o\0n", 15)); }
 
 [[noreturn]] void refuse(const std::string& name, std::string_view image) {
   if (is_utf16_ptx(image)) fail(GPUSHIM_ERROR_INVALID_IMAGE, name, " is PTX in UTF-16; save it as UTF-8");
   fail(GPUSHIM_ERROR_INVALID_IMAGE, name, " ", kNoImage,
-       image.find("__global__") == std::string_view::npos ? "" : "; for source, use gpushim_module_compile");
+       image.contains("__global__") ? "; for source, use gpushim_module_compile" : "");
 }
 
 Program describe_text(std::string& image) {
   const std::size_t bytes = image.size();
   make_plain(image);
-  if (image.find(".version") == std::string::npos) refuse(text("the image (", readable_bytes(bytes), ")"), image);
+  if (!image.contains(".version")) refuse(text("the image (", readable_bytes(bytes), ")"), image);
   if (const std::string why = why_not_text(image); !why.empty()) fail(GPUSHIM_ERROR_INVALID_IMAGE, "the PTX ", why);
   Program program = describe_ptx(image);
   // What is left of these is in comments and file names, where the driver refuses them too.

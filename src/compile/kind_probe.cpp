@@ -40,7 +40,7 @@ KindProbe::KindProbe(std::string_view source) {
     const std::string_view name = declared_name(source.substr(at));
     if (name.empty()) continue;
     // Neither a template nor, as a second declaration may be, an overload has one type to ask for.
-    declarations[name] += before.find("template") == std::string_view::npos ? 1 : 2;
+    declarations[name] += before.contains("template") ? 2 : 1;
   }
   for (const auto& [name, count] : declarations) {
     if (count == 1) names_.emplace_back(name);

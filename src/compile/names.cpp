@@ -34,7 +34,7 @@ std::uint8_t kinds_of(std::string type) {
   }
   if (type.ends_with('*')) return kPointer;
   if (type == "float" || type == "double") return kFloat;
-  return std::ranges::find(kIntegers, type) != kIntegers.end() ? kInteger : kAnyKind;
+  return std::ranges::contains(kIntegers, type) ? kInteger : kAnyKind;
 }
 
 }  // namespace

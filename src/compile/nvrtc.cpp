@@ -74,7 +74,7 @@ class Nvrtc final : public Compiler {
                          [](const std::string& macro) { return macro.substr(2, macro.find('=') - 2) == "NDEBUG"; });
     for (const std::string& folder : options.folders) flags.push_back("-I" + folder);
     for (const std::string& folder : nvrtc_header_folders(nvrtc_.path)) flags.push_back("-I" + folder);
-    flags.insert(flags.end(), options.nvrtc_flags.begin(), options.nvrtc_flags.end());
+    flags.append_range(options.nvrtc_flags);
     return flags;
   }
 

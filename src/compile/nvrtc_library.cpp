@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "compile/cache.hpp"
 #include "support/bytes.hpp"
@@ -35,7 +36,7 @@ std::vector<std::string> installed_folders() {
   const auto add = [&](const std::optional<std::string>& root, const char* folders) {
     if (!root) return;
     const auto found = matching_paths(*root, folders);
-    paths.insert(paths.end(), found.rbegin(), found.rend());
+    paths.append_range(std::views::reverse(found));
   };
   for (const std::string& root : toolkit_roots()) {
     add(root, "lib64");

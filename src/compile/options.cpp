@@ -57,7 +57,7 @@ void add_option(Options& options, std::set<std::string>& kernels, const std::str
   } else if (is("-I")) {
     options.folders.push_back(value);
   } else if (is("--std=") || is("-std=")) {
-    if (std::ranges::find(kStandards, value) == kStandards.end()) {
+    if (!std::ranges::contains(kStandards, value)) {
       fail(GPUSHIM_ERROR_INVALID_VALUE, "option '", word,
            "' is not understood; valid standards: ", join({kStandards.begin(), kStandards.end()}));
     }

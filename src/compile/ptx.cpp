@@ -90,8 +90,7 @@ class Tokens {
 
 // The bytes of a type such as ".u32", or 0 for another token.
 std::uint32_t type_bytes(std::string_view token) {
-  if (token.size() < 3 || token[0] != '.' || std::string_view("bsuf").find(token[1]) == std::string_view::npos)
-    return 0;
+  if (token.size() < 3 || token[0] != '.' || !std::string_view("bsuf").contains(token[1])) return 0;
   std::uint8_t bits = 0;
   const auto [end, error] = std::from_chars(token.begin() + 2, token.end(), bits);
   return error == std::errc() && end == token.end() ? bits / 8 : 0;
@@ -154,7 +153,7 @@ void read_variable(Tokens& tokens, Program& program) {
     if (in_word(token[0])) name = token;
   }
   while (token != ";") token = tokens.required();
-  if (!name.empty() && name.find('$') == std::string_view::npos) program.globals.emplace_back(name);
+  if (!name.empty() && !name.contains('$')) program.globals.emplace_back(name);
 }
 
 }  // namespace

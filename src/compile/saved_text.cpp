@@ -46,7 +46,7 @@ Repair make_plain(std::string& text) {
   const std::size_t end = text.find_first_of("\0\x1A"sv, text.find_last_not_of("\0\x1A\n \t"sv) + 1);
   // Nothing but NULs is what a crash leaves of a file, and must not pass for an empty one.
   if (end != kNowhere && !text.starts_with('\0')) text.resize(end);
-  return end != kNowhere || text.find('\0') != kNowhere ? Repair::for_all : repair;
+  return end != kNowhere || text.contains('\0') ? Repair::for_all : repair;
 }
 
 Repair make_plain_source(std::string& text) {

@@ -34,7 +34,7 @@ std::vector<EmbeddedFile> standard_headers() {
       {"vector_types.h", ""},
   };
   const auto files = standard_header_files();
-  headers.insert(headers.end(), files.begin(), files.end());
+  headers.append_range(files);
   return headers;
 }
 

@@ -29,7 +29,7 @@ std::optional<int> hip_fitness(std::string_view code, std::string_view device) {
   int features = 0;
   for (std::size_t at = code.find(':'); at != std::string_view::npos; ++features) {
     const std::size_t next = code.find(':', at + 1);
-    if (device.find(code.substr(at, next - at)) == std::string_view::npos) return std::nullopt;
+    if (!device.contains(code.substr(at, next - at))) return std::nullopt;
     at = next;
   }
   return features;

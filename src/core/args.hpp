@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <utility>
 
 #include "gpushim/launch.h"
 #include "support/program.hpp"
@@ -67,7 +68,7 @@ struct [[gnu::may_alias]] Pack {
     if (whole > 0 && (bytes > GPUSHIM_MAX_ARG_BYTES || start + whole > index + kExtraWords))
       return spoil(State::too_large);
     head += (whole + 1) << 16U | 1U;
-    tags[index] = ArgTag::of(bytes, static_cast<unsigned>(type));
+    tags[index] = ArgTag::of(bytes, std::to_underlying(type));
     // One store for a scalar, which the launch can then load without a stall.
     std::uint64_t last = 0;
     std::memcpy(words + start, value, whole * 8);

@@ -106,7 +106,7 @@ std::size_t Module::find_kernel(const std::string& name) {
   names.reserve(kernels.size());
   for (const KernelInfo& kernel : kernels) names.push_back(shown_name(kernel));
   fail(GPUSHIM_ERROR_NOT_FOUND, "the module has no kernel '", name, "'; it has: ", listing(names),
-       name.find('<') == std::string::npos ? "" : text("; a template needs the option --kernel=", name));
+       name.contains('<') ? text("; a template needs the option --kernel=", name) : "");
 }
 
 gpushim_kernel Module::kernel(std::string_view name) {

@@ -75,7 +75,7 @@ void in_parts(std::size_t bytes, std::size_t cost, FunctionRef<void(std::size_t,
 
 Section make_section(void* to, const std::ptrdiff_t* to_strides, const void* from, const std::ptrdiff_t* from_strides,
                      std::size_t element_bytes, std::span<const std::size_t> extents) {
-  if (element_bytes == 0 || std::ranges::find(extents, 0) != extents.end()) return contiguous_section(to, from, 0);
+  if (element_bytes == 0 || std::ranges::contains(extents, 0)) return contiguous_section(to, from, 0);
   Section section = contiguous_section(to, from, element_bytes);
   std::array<Axis, GPUSHIM_MAX_RANK> storage{};
   auto* end = storage.begin();

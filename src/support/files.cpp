@@ -119,7 +119,7 @@ std::string folder_of(const std::string& path) {
 std::vector<std::string> matching_paths(const std::string& root, const std::string& pattern) {
   std::string escaped;
   for (const char letter : root) {
-    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) escaped += '\\';
+    if (std::string_view("*?[\\").contains(letter)) escaped += '\\';
     escaped += letter;
   }
   glob_t found{};

@@ -58,7 +58,7 @@ std::vector<std::string> search_folders() {
 }  // namespace
 
 std::optional<std::string> LoaderPath::find(const std::string& name, Attempts& attempts) {
-  if (name.find('/') != std::string::npos) {
+  if (name.contains('/')) {
     if (exists(name)) return name;
     attempts.push_back({name, system_error_text()});
     return std::nullopt;

@@ -1,6 +1,7 @@
 #include "support/rocm.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "support/files.hpp"
 #include "support/loader_path.hpp"
@@ -17,7 +18,7 @@ std::vector<std::string> installed_roots() {
   }
   roots.emplace_back("/opt/rocm");
   const auto versions = matching_paths("/opt", "rocm-*");
-  roots.insert(roots.end(), versions.rbegin(), versions.rend());
+  roots.append_range(std::views::reverse(versions));
   return roots;
 }
 
@@ -35,7 +36,7 @@ std::vector<std::string> find_rocm_libraries(const std::string& stem, int major,
   for (const std::string& root : installed_roots()) {
     for (const std::string& name : names) {
       std::string path = text(root, "/lib/", name);
-      if (exists(path) && std::ranges::find(paths, path) == paths.end()) paths.push_back(std::move(path));
+      if (exists(path) && !std::ranges::contains(paths, path)) paths.push_back(std::move(path));
     }
   }
   return paths;

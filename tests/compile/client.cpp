@@ -49,6 +49,6 @@ int main(int argc, char** argv) {
   std::cerr << "warnings: " << warnings << '\n';
   std::ifstream maps("/proc/self/maps");
   for (std::string line; std::getline(maps, line);) {
-    if (line.find("libnvrtc.so") != std::string::npos) std::cerr << "NVRTC is in memory\n";
+    if (line.contains("libnvrtc.so")) std::cerr << "NVRTC is in memory\n";
   }
 }

@@ -61,7 +61,7 @@ TEST_P(SavedFiles, SourceGivesTheSameResultFromAFileAndFromAString) {
   const TempDir folder;
   const std::string source = "// nine\n#define NINE \\\n  9" + giving("NINE * __LINE__");
   for (const std::string& saved : saved_forms(source)) {
-    const int expected = saved.starts_with("// caf") ? 54 : saved.find('\xE9') != std::string::npos ? 45 : 36;
+    const int expected = saved.starts_with("// caf") ? 54 : saved.contains('\xE9') ? 45 : 36;
     EXPECT_EQ(result_of_file(folder.write("k.cu", saved)), expected) << saved;
     EXPECT_EQ(result_of(Module(saved, {"--name=" + folder.path() + "/k.cu"})), expected) << saved;
   }

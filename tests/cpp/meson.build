@@ -2,7 +2,8 @@ cpp_tests = executable(
   'cpp-tests',
   'cpp_test.cpp',
   dependencies: harness_dep,
-  override_options: test_options + ['cpp_std=c++17'],
+  cpp_args: oldest_cpp,
+  override_options: test_options,
 )
 test(
   'cpp',

@@ -37,7 +37,7 @@ int allocate(const char* function, void** address, std::size_t bytes, Kind kind)
 int release(const char* function, void* address, std::initializer_list<Kind> kinds) {
   return in_context(function, [&](Context&) {
     const auto found = driver().allocations.find(static_cast<std::byte*>(address));
-    if (found == driver().allocations.end() || std::ranges::count(kinds, found->second.kind) == 0) return kInvalidValue;
+    if (found == driver().allocations.end() || !std::ranges::contains(kinds, found->second.kind)) return kInvalidValue;
     const Allocation allocation = driver().allocations.extract(found).mapped();
     if (allocation.kind == Kind::device) allocation.context->allocated -= allocation.bytes;
     if (allocation.kind != Kind::registered) munmap(address, allocation.bytes);

@@ -53,7 +53,7 @@ class Installed(tap.Case):
         tap.need("GPUSHIM_HOSTC")
         strict = ["-std=c++17", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
         flags = self.pkg_config("--cflags", "--libs", "gpushim")
-        self.call(self.need_program("clang++-19"), *strict, EXAMPLES / "cpp/dot.cpp", "-o", "dot", *flags)
+        self.call(self.need_program("clang++-22"), *strict, EXAMPLES / "cpp/dot.cpp", "-o", "dot", *flags)
         self.assertIn("6000", self.call("./dot").stdout)
 
     def test_the_source_passes_every_test_with_flang(self):

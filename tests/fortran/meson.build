@@ -16,7 +16,7 @@ fortran_tests = executable(
   'fortran-tests',
   fortran_test_sources,
   type_tests,
-  dependencies: [gpushim_fortran_dep, dependency('openmp', language: 'fortran')],
+  dependencies: [gpushim_fortran_dep, openmp_dep],
   fortran_args: meson.get_compiler('fortran').get_supported_arguments('-Wno-compare-reals'),
   override_options: test_options,
 )

@@ -29,7 +29,7 @@ void check(std::string_view input) {
   const auto program = unless_refused(GPUSHIM_ERROR_INVALID_IMAGE, [&] { return read_image(std::string(input)); });
   if (!program) return;
   REQUIRE(decode_program(encode(*program)) == *program);
-  if (std::string_view("\x50_\x7F").find(input[0]) == std::string_view::npos) return check_ptx(*program);
+  if (!std::string_view("\x50_\x7F").contains(input[0])) return check_ptx(*program);
   REQUIRE(program->image == input);
 }
 

@@ -17,7 +17,7 @@ std::string plain(std::string source) {
 void check_plain(std::string_view saved) {
   std::string source(saved);
   const Repair repair = make_plain_source(source);
-  REQUIRE(source.find('\r') == std::string::npos && !source.starts_with(kByteOrderMark));
+  REQUIRE(!source.contains('\r') && !source.starts_with(kByteOrderMark));
   if (repair == Repair::none) {
     std::string without_cr(saved);
     std::erase(without_cr, '\r');

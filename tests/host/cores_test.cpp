@@ -74,7 +74,7 @@ class Launched : public testing::Test {
   }
 
   std::string under_mpirun(std::vector<std::string> command) const {
-    if (run_program({"/usr/bin/env", "mpirun", "--version"}, "").output.find("Open MPI") == std::string::npos) {
+    if (!run_program({"/usr/bin/env", "mpirun", "--version"}, "").output.contains("Open MPI")) {
       test::skip("needs Open MPI's mpirun");
     }
     command.insert(command.begin(), {"mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n"});

@@ -1,6 +1,5 @@
-openmp_dep = dependency('openmp', language: 'cpp', required: false)
 thread_probe = []
-if openmp_dep.found()
+if has_openmp
   thread_probe = [executable('thread_probe', 'thread_probe.cpp', dependencies: [support_dep, openmp_dep])]
 endif
 
@@ -12,7 +11,7 @@ host_tests = executable(
   'launch_test.cpp',
   'refusals_test.cpp',
   'workers_test.cpp',
-  cpp_args: '-DTHREAD_PROBE="@0@"'.format(openmp_dep.found() ? thread_probe[0].full_path() : ''),
+  cpp_args: '-DTHREAD_PROBE="@0@"'.format(has_openmp ? thread_probe[0].full_path() : ''),
   dependencies: [harness_dep, support_dep],
   override_options: test_options,
 )

@@ -88,7 +88,7 @@ class Installed(tap.Case):
 
     def test_cmake_versions_and_components(self):
         for request, found in {"0.1": 1, "0.1...<1": 1, "0.99": 0, "1.0": 0, "COMPONENTS absent": 0}.items():
-            lines = ["cmake_minimum_required(VERSION 3.20)", "project(p NONE)", f"find_package(gpushim {request})"]
+            lines = ["cmake_minimum_required(VERSION 4.4)", "project(p NONE)", f"find_package(gpushim {request})"]
             self.write("CMakeLists.txt", "\n".join([*lines, 'message(STATUS "found ${gpushim_FOUND}")']))
             architecture = f"-Dgpushim_DIR={self.library.parent}/cmake/gpushim"
             self.assertIn(f"found {found}", self.call("cmake", "-B", "build", architecture).stdout, request)

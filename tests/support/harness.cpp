@@ -31,8 +31,7 @@ testing::AssertionResult failed_with(gpushim_status got, gpushim_status wanted, 
   const std::string message = got == GPUSHIM_OK ? "" : gpushim_last_error();
   if (got != wanted) return testing::AssertionFailure() << "got " << gpushim_status_name(got) << " " << message;
   for (const std::string& text : texts) {
-    if (message.find(text) == std::string::npos)
-      return testing::AssertionFailure() << "no '" << text << "' in: " << message;
+    if (!message.contains(text)) return testing::AssertionFailure() << "no '" << text << "' in: " << message;
   }
   return testing::AssertionSuccess();
 }

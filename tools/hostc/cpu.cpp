@@ -42,15 +42,6 @@ const CpuLevel& find_level(StringRef name) {
   fail(GPUSHIM_ERROR_INVALID_VALUE, "unknown CPU '", name.str(), "'; the CPUs are ", gpushim::join(names));
 }
 
-// LLVM 21 changed how triples are passed.
-auto triple_argument(StringRef triple) {
-#if LLVM_VERSION_MAJOR >= 21
-  return Triple(triple);
-#else
-  return triple.str();
-#endif
-}
-
 std::unique_ptr<TargetMachine> make_machine(const CpuLevel& level) {
   InitializeAllTargetInfos();
   InitializeAllTargets();
@@ -61,10 +52,10 @@ std::unique_ptr<TargetMachine> make_machine(const CpuLevel& level) {
                                   "-unroll-peel-max-count=0"};
   cl::ParseCommandLineOptions(std::size(settings), settings);
   std::string error;
-  const llvm::Target* target = TargetRegistry::lookupTarget(triple_argument(level.triple), error);
+  const llvm::Target* target = TargetRegistry::lookupTarget(Triple(level.triple), error);
   if (!target) fail(GPUSHIM_ERROR_INVALID_VALUE, "this LLVM cannot compile for ", level.name.str(), ": ", error);
   return std::unique_ptr<TargetMachine>(
-      target->createTargetMachine(triple_argument(level.triple), level.llvm_name, "", {}, Reloc::PIC_));
+      target->createTargetMachine(Triple(level.triple), level.llvm_name, "", {}, Reloc::PIC_));
 }
 
 }  // namespace
@@ -105,7 +96,7 @@ Cpu::Cpu(StringRef wanted)
 Cpu::~Cpu() = default;
 
 void Cpu::set_target(Module& module) const {
-  module.setTargetTriple(triple_argument(triple));
+  module.setTargetTriple(Triple(triple));
   module.setDataLayout(machine_->createDataLayout());
 }
 

@@ -126,7 +126,7 @@ std::vector<std::string> command_line(const Options& options, StringRef cpu_trip
       "-fbracket-depth 10000 -ftemplate-depth=2048 -Wno-stack-exhausted -Wno-unknown-pragmas -Wno-c++11-narrowing")
       .split(fixed, ' ');
   flags.insert(flags.end(), fixed.begin(), fixed.end());
-  flags.insert(flags.end(), options.clang_flags.begin(), options.clang_flags.end());
+  flags.append_range(options.clang_flags);
   flags.insert(flags.end(),
                {"-isystem", kBuiltInFolder.drop_back().str(), "-include", (kBuiltInFolder + kPreamble).str(), name});
   return flags;

@@ -1,12 +1,10 @@
-# The oldest release that will do, since distributions keep it longest. A native file can name another llvm-config.
+# A native file can name another llvm-config.
 hostc = disabler()
-llvm_config = find_program('llvm-config', required: false, version: '>=19')
-foreach release : ['19', '20', '21', '22']
-  if not llvm_config.found()
-    llvm_config = find_program('llvm-config-' + release, required: false)
-  endif
-endforeach
-if not get_option('hostc').require(llvm_config.found(), error_message: 'needs LLVM 19 or later').allowed()
+llvm_config = find_program('llvm-config', required: false, version: '>=22')
+if not llvm_config.found()
+  llvm_config = find_program('llvm-config-22', required: false)
+endif
+if not get_option('hostc').require(llvm_config.found(), error_message: 'needs LLVM 22 or later').allowed()
   subdir_done()
 endif
 

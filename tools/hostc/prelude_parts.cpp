@@ -13,11 +13,9 @@ struct Part {
   std::vector<std::string_view> marks;  // each name that the part declares holds one of these
 };
 
-bool contains(std::string_view all, std::string_view piece) { return all.find(piece) != std::string_view::npos; }
-
 // Whether names may come from elsewhere than this text: from pasted tokens or from the user's own headers.
 bool may_hide_names(std::string_view code) {
-  if (contains(code, "##")) return true;
+  if (code.contains("##")) return true;
   const std::vector<EmbeddedFile> standard = standard_headers();
   for (size_t at = code.find("include"); at != std::string_view::npos; at = code.find("include", at + 1)) {
     const auto is_included = [&](const EmbeddedFile& header) {
@@ -39,11 +37,11 @@ std::string include_prelude(std::string_view source, const Options& options) {
   };
   const std::string code = text(source, " ", join(options.macros), " ", join(options.kernels));
   // A folder of the user's may hold a header with a standard name.
-  const bool all = may_hide_names(code) || contains(join(options.clang_flags), "-include") ||
-                   (contains(code, "include") && contains(join(options.clang_flags), "-I"));
+  const bool all = may_hide_names(code) || join(options.clang_flags).contains("-include") ||
+                   (code.contains("include") && join(options.clang_flags).contains("-I"));
   std::string lines;
   for (const Part& part : parts) {
-    if (all || std::ranges::any_of(part.marks, [&](std::string_view mark) { return contains(code, mark); })) continue;
+    if (all || std::ranges::any_of(part.marks, [&](std::string_view mark) { return code.contains(mark); })) continue;
     lines += text("#define __GPUSHIM_WITHOUT_", part.guard, "\n");
   }
   return lines + "#include \"gpushim-prelude/prelude.h\"\n";

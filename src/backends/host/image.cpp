@@ -16,7 +16,7 @@ namespace {
 
 void check_target(const Program& program) {
   const auto runnable = runnable_targets();
-  if (std::ranges::find(runnable, program.target) != runnable.end()) return;
+  if (std::ranges::contains(runnable, program.target)) return;
   if (program.target.empty()) {
     fail(GPUSHIM_ERROR_INVALID_IMAGE,
          "the host cannot run PTX, a cubin, a fatbin or an AMD code object; give it the kernel's source, or a bundle "

@@ -28,7 +28,7 @@ namespace {
 
 constexpr std::array kKnown = {"amdgcn-amd-amdhsa--gfx90a", "amdgcn-amd-amdhsa--gfx1030"};
 
-bool is_known(std::string_view isa) { return std::ranges::find(kKnown, isa.substr(0, isa.find(':'))) != kKnown.end(); }
+bool is_known(std::string_view isa) { return std::ranges::contains(kKnown, isa.substr(0, isa.find(':'))); }
 
 std::vector<std::string> nvrtc_flags(std::span<const char*> options) {
   std::vector<std::string> flags = {"--gpu-architecture=compute_80", "-default-device", "--no-cache"};

@@ -90,7 +90,7 @@ using Rows = std::vector<Row>;
 
 inline Rows joined(std::initializer_list<Rows> parts) {
   Rows all;
-  for (const Rows& part : parts) all.insert(all.end(), part.begin(), part.end());
+  for (const Rows& part : parts) all.append_range(part);
   return all;
 }
 

@@ -179,7 +179,7 @@ void run(const Settings& settings) {
   std::printf("%-18s %10s %10s %10s %10s %10s %8s %8s %8s\n", "microseconds", "size", "OpenMP", "general", "gpushim",
               "PoCL", "PoCL/us", "us/OMP", "compile");
   for (const auto& [name, make] : problems()) {
-    if (!settings.kernels.empty() && std::ranges::count(settings.kernels, name) == 0) continue;
+    if (!settings.kernels.empty() && !std::ranges::contains(settings.kernels, name)) continue;
     const Problem problem = make();
     OpenMp loop(problem);
     Gpushim general(problem, settings, false);

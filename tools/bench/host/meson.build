@@ -1,5 +1,4 @@
-openmp_dep = dependency('openmp', required: get_option('benchmarks'))
-if not openmp_dep.found()
+if not get_option('benchmarks').require(has_openmp, error_message: 'needs OpenMP').allowed()
   subdir_done()
 endif
 

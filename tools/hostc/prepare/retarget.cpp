@@ -16,23 +16,12 @@ constexpr unsigned kSharedSpace = 3;
 
 using Kernels = DenseMap<const Function*, uint64_t>;  // with the most threads that each takes
 
-// LLVM 19 has annotations where later releases have a calling convention and an attribute.
-Kernels find_kernels(Module& module) {
+Kernels find_kernels(const Module& module) {
   Kernels kernels;
-  const auto limit = [&](const Function* kernel, uint64_t threads) {
-    uint64_t& most = kernels.try_emplace(kernel, GPUSHIM_HOST_MAX_THREADS).first->second;
-    most = std::min(most, threads);
-  };
   for (const Function& function : module) {
     if (function.getCallingConv() != CallingConv::PTX_Kernel) continue;
-    limit(&function, function.getFnAttributeAsParsedInteger("nvvm.maxntid", UINT64_MAX));
-  }
-  for (const MDNode* node : module.getOrInsertNamedMetadata("nvvm.annotations")->operands()) {
-    const auto* function = mdconst::dyn_extract_or_null<Function>(node->getOperand(0));
-    const StringRef key = cast<MDString>(node->getOperand(1))->getString();
-    if (function && key == "kernel") limit(function, UINT64_MAX);
-    if (function && key == "maxntidx")
-      limit(function, mdconst::extract<ConstantInt>(node->getOperand(2))->getZExtValue());
+    kernels[&function] = std::min<uint64_t>(GPUSHIM_HOST_MAX_THREADS,
+                                            function.getFnAttributeAsParsedInteger("nvvm.maxntid", UINT64_MAX));
   }
   return kernels;
 }
