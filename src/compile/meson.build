@@ -32,7 +32,7 @@ standard_headers_lib = static_library(
 standard_headers_dep = declare_dependency(link_with: standard_headers_lib, include_directories: private_includes)
 
 # These go through long texts, and are built for speed.
-compile_sources = files('directives.cpp', 'image.cpp', 'includes.cpp', 'ptx.cpp')
+compile_sources = files('directives.cpp', 'image.cpp', 'ptx.cpp')
 # Joined in this order. The host compiler has the files in intrinsics/ built in too.
 compile_sources += custom_target(
   input: files(
@@ -71,6 +71,7 @@ compile_lib = static_library(
   'hiprtc.cpp',
   'hiprtc_library.cpp',
   'hostc.cpp',
+  'includes.cpp',
   'kind_probe.cpp',
   'names.cpp',
   'nvrtc.cpp',

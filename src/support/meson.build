@@ -33,6 +33,7 @@ support_lib = static_library(
   gnu_symbol_visibility: 'inlineshidden',
   include_directories: private_includes,
   objects: hash_avx2_lib.extract_all_objects(recursive: false),
+  override_options: ['optimization=2'], # 3 only makes it larger
 )
 support_dep = declare_dependency(
   link_with: support_lib,

@@ -30,7 +30,7 @@ TEST_F(Refusals, GridWideSync) { expect_refused("#include <cooperative_groups.h>
 TEST_F(Refusals, DeviceSideLaunch) {
   gpushim_module module = nullptr;
   EXPECT_FAILS(try_compile("__global__ void inner() {}\n__global__ void k() { inner<<<1, 1>>>(); }", {}, &module),
-               GPUSHIM_ERROR_COMPILE_FAILED, "source.cu:2", "'inner'");
+               GPUSHIM_ERROR_COMPILE_FAILED, "source.cu:2", "kernel launch");
 }
 
 TEST_F(Refusals, ClustersAndAddressSpaces) {
