@@ -28,11 +28,15 @@ def main() -> int:
             entry["command"] = re.sub(r" -fpch-preprocess| -Winvalid-pch| -Werror\b", "", entry["command"])
             entries[file] = entry
 
+    # Clang would take the C++ library in /usr, which need not be GCC 16's.
+    libgcc = subprocess.check_output([*os.environ.get("CXX", "c++").split(), "-print-libgcc-file-name"], text=True)
+    library = f"--extra-arg=--gcc-install-dir={Path(libgcc).parent}"
+
     with tempfile.TemporaryDirectory() as database:
         (Path(database) / "compile_commands.json").write_text(json.dumps(list(entries.values())))
 
         def is_clean(file: Path) -> bool:
-            command = ["clang-tidy-22", "--quiet", "-p", database, str(file)]
+            command = ["clang-tidy-22", "--quiet", library, "-p", database, str(file)]
             done = subprocess.run(command, capture_output=True, text=True, check=False)
             if done.returncode != 0:
                 print(done.stdout, done.stderr, flush=True)

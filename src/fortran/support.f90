@@ -7,7 +7,8 @@ module gpushim_support
   use gpushim_c
   implicit none (type, external)
   private
-  public :: finish, finish_with_text, failure, c_string, from_c, decimal, read_size, read_sizes, times, as_integer, shifted
+  public :: finish, finish_with_text, failure, c_string, from_c, decimal
+  public :: read_size, read_sizes, times, as_integer, shifted
 
   interface
     pure function strlen(text) result(length) bind(C, name="strlen")

@@ -65,7 +65,7 @@ TEST_F(Limits, OnTheDepthOfIncludes) {
 TEST_F(Limits, OnTheNumberOfHeaders) {
   std::string source;
   for (std::size_t i = 0; i <= kMaxHeaders; ++i) {
-    std::ofstream(text(folder_.path(), "/", i));
+    const std::ofstream empty(text(folder_.path(), "/", i));
     source += text("#include <", i, ">\n");
   }
   EXPECT_FAILS(compile(source), GPUSHIM_ERROR_LIMIT_EXCEEDED, "more headers", "50000");

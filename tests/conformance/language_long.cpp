@@ -70,9 +70,8 @@ TEST_P(LongKernels, AWarpMeetsAgainAfterHalfOfItSkippedBarriers) {
 TEST_P(LongKernels, MaySkipAnyOfManyBarriers) {
   const std::string turn = "{ s[t] = a; __syncthreads(); a = s[(t + 1) % 70] + 1; __syncthreads(); }";
   // The compiler can tell that threads agree on the first condition, but not on the second.
-  for (const std::string condition : {"(gridDim.x + j) % 2", "(t / 100 + j) % 2"}) {
-    check(70, "int a = t;" + repeated(12, "if (" + condition + ") " + turn) + "mine = a;",
-          [](int t) { return (t + 6) % 70 + 6; });
+  for (const std::string guard : {"if ((gridDim.x + j) % 2)", "if ((t / 100 + j) % 2)"}) {
+    check(70, "int a = t;" + repeated(12, guard + turn) + "mine = a;", [](int t) { return (t + 6) % 70 + 6; });
   }
 }
 

@@ -115,7 +115,7 @@ TEST_P(SavedFiles, PathsMayHaveAnyLetters) {
   const TempDir folder;
   for (const std::string name : {"it's \"é\" \\n $x ?\?-", "caf\xE9\t#1"}) {
     folder.write(name + "/my é.h", kMark + "#define NINE 9\n");
-    EXPECT_EQ(result_of_file(folder.write(name + "/" + name + ".cu", "#include \"my é.h\"" + giving("NINE"))), 9);
+    EXPECT_EQ(result_of_file(folder.write(std::format("{0}/{0}.cu", name), "#include \"my é.h\"" + giving("NINE"))), 9);
   }
   EXPECT_EQ(result_of(Module(giving("9"), {"--name=-k.cu"})), 9);
 }

@@ -30,7 +30,8 @@ contains
     callback = c_funloc(count_errors)
     call gpushim_log_set(GPUSHIM_LOG_ERROR, callback, c_loc(errors))
     call gpushim_backend_select(gpushim_backend_get())
-    call gpushim_backend_select(merge(GPUSHIM_BACKEND_HOST, GPUSHIM_BACKEND_CUDA, gpushim_gpu_available()), stat, errmsg)
+    call gpushim_backend_select(merge(GPUSHIM_BACKEND_HOST, GPUSHIM_BACKEND_CUDA, gpushim_gpu_available()), &
+      stat, errmsg)
     call gpushim_log_set(GPUSHIM_LOG_WARNING)
     call check_failed(GPUSHIM_ERROR_INVALID_STATE, "gpushim_backend_select")
     call check(errors == 1, "the callback heard of one error")

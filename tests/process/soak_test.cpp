@@ -85,7 +85,7 @@ class Solver {
   const Array<double> ones_{kValues, 1.0};
   const Array<double> sums_{kValues, 0.0};
   std::array<void*, 64> blocks_{};
-  std::mt19937 random_;
+  std::mt19937 random_{1};  // NOLINT(bugprone-random-generator-seed)
 };
 
 class Soak : public DeviceTest {};

@@ -1,6 +1,5 @@
 !> The rows of code_rows.cpp, as a Fortran program would write them.
 module code_rows
-  use, intrinsic :: iso_c_binding, only: 
   use, intrinsic :: iso_fortran_env, only: int8, int16, int64, real32, real64
   use fixture
   use gpushim

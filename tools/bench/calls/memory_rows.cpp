@@ -16,10 +16,10 @@ constexpr const char* kPooled = "cuMemAllocAsync, cuMemFreeAsync";
 constexpr const char* kNoBuffers = "the driver has bare addresses";
 constexpr Extra kFindsBlocks{500, "finds and checks the blocks"};
 
-const std::vector<Size> kSections = {{"256 x 16 B", 256 * 32, 4},
-                                     {"4,096 x 16 B", 4096 * 32, 4},
+const std::vector<Size> kSections = {{"256 x 16 B", 256UL * 32, 4},
+                                     {"4,096 x 16 B", 4096UL * 32, 4},
                                      {"262,144 x 16 B", kMostFloats, 4},
-                                     {"16 x 1 KiB", 16 * 2048, 256},
+                                     {"16 x 1 KiB", 16UL * 2048, 256},
                                      {"4,096 x 1 KiB", kMostFloats, 256}};
 
 // The driver's pool, made to keep its memory as gpushim's does.
