@@ -14,7 +14,8 @@ thread_local unsigned this_lane = 0;
 
 // What every lane passed.
 std::array<unsigned, kLanes> exchange(unsigned value) {
-  static std::barrier together(kLanes);
+  // GCC 16 sets up a constant-initialised barrier at its first use, with a race.
+  static std::barrier<>& together = *new std::barrier(kLanes);
   static std::array<unsigned, kLanes> values;
   values.at(this_lane) = value;
   together.arrive_and_wait();
