@@ -93,16 +93,14 @@ contains
     type(gpushim_module) :: kernels
     type(gpushim_kernel) :: axpy
     type(gpushim_buffer) :: x, unallocated
-    type(c_ptr) :: bare
     if (.not. compiled("kernels.cu", kernels)) return
     axpy = kernel_named(kernels, "axpy")
     call x%allocate(8)
-    bare = x%address()
     call gpushim_launch(axpy, one, one, gpushim_args(1, 2.0, x, x), stat=stat, errmsg=errmsg)
     call check_failed(GPUSHIM_ERROR_ARGUMENT_MISMATCH, "argument 2 of kernel axpy is a 4-byte float")
     call gpushim_launch(axpy, one, one, gpushim_args(1, 2.0_real64, x), stat=stat, errmsg=errmsg)
     call check_failed(GPUSHIM_ERROR_ARGUMENT_MISMATCH, "takes 4 arguments")
-    call gpushim_launch(axpy, one, one, gpushim_args(1, 2.0_real64, bare, x), stat=stat, errmsg=errmsg)
+    call gpushim_launch(axpy, one, one, gpushim_args(1, 2.0_real64, one, x), stat=stat, errmsg=errmsg)
     call check_failed(GPUSHIM_ERROR_ARGUMENT_MISMATCH, "wrap a c_ptr in gpushim_pointer()")
     call gpushim_launch(axpy, one, one, gpushim_args("1", 2.0_real64, x, x), stat=stat, errmsg=errmsg)
     call check_failed(GPUSHIM_ERROR_ARGUMENT_MISMATCH, "argument 1 is of a type")

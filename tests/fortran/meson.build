@@ -17,7 +17,7 @@ fortran_tests = executable(
   fortran_test_sources,
   type_tests,
   dependencies: [gpushim_fortran_dep, openmp_dep],
-  fortran_args: meson.get_compiler('fortran').get_supported_arguments('-Wno-compare-reals'),
+  fortran_args: meson.get_compiler('fortran').get_supported_arguments('-Wno-compare-reals', '-Wno-surprising'),
   override_options: test_options,
 )
 test(
