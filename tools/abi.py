@@ -25,6 +25,10 @@ def describe(library: Path) -> str:
     return output_of("abidw", *options, "--exported-interfaces-only", "--type-id-style", "hash", library)
 
 
+def format_of(description: Path) -> str:
+    return str(re.findall(r"version='(\d+)", description.read_text())[0])
+
+
 def constants(folder: Path) -> list[str]:
     """Statuses and attributes pass as plain integers, so abidiff does not see their values."""
     header = ["cc", "-x", "c", f"-I{ROOT}/include", "-include", "gpushim/gpushim.h"]
@@ -50,6 +54,9 @@ def main() -> int:
         built.write_text(describe(arguments.library))
         if "<function-decl" not in built.read_text():
             sys.exit("the library has been stripped of the types of its functions")
+        if arguments.action == "check" and format_of(built) != format_of(FUNCTIONS):
+            print(f"this abidiff reads format {format_of(built)}, and the record has {format_of(FUNCTIONS)}")
+            return SKIPPED
         changed = subprocess.run(["abidiff", FUNCTIONS, built], check=False).returncode != 0
         recorded = CONSTANTS.read_text().splitlines()
         for line in sorted(set(recorded) ^ set(values)):

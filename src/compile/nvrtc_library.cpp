@@ -72,8 +72,9 @@ NvrtcLibrary bind(const Library& library) {
   std::ranges::sort(nvrtc.known_architectures);
 
   // NVRTC opens this by its bare name, which finds it outside the loader's path only if it is loaded already.
-  Attempts ignored;
-  Library::open(text(real_folder(nvrtc.path), "/libnvrtc-builtins.so.", nvrtc.major, ".", nvrtc.minor), ignored);
+  const std::string builtins = text(real_folder(nvrtc.path), "/libnvrtc-builtins.so.", nvrtc.major, ".", nvrtc.minor);
+  Attempts attempts;
+  if (exists(builtins) && !Library::open(builtins, attempts)) fail(GPUSHIM_ERROR_LIBRARY_MISSING, describe(attempts));
   return nvrtc;
 }
 

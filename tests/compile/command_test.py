@@ -182,7 +182,7 @@ class Pack(CommandCase):
         self.assertIn("cannot write no/k", self.pack("--target=sm_80", output="no/k", status=1).stderr)
         self.assertIn("not a block size", self.pack("--block=big", status=1).stderr)
         self.assertIn("--frobnicate", self.pack("--frobnicate", status=2).stderr)
-        self.assertIn("Usage", self.call(COMMAND, status=2).stderr)
+        self.assertIn("[SUBCOMMAND]", self.call(COMMAND, status=2).stderr)
 
 
 if __name__ == "__main__":

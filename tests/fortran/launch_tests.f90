@@ -1,6 +1,6 @@
 !> Compiling, arguments and launches.
 module launch_tests
-  use, intrinsic :: iso_c_binding, only: c_bool, c_double, c_float, c_int, c_ptr
+  use, intrinsic :: iso_c_binding, only: c_bool, c_double, c_float, c_int
   use, intrinsic :: iso_fortran_env, only: int8, int16, int64, real64
   use checks
   use gpushim

@@ -10,7 +10,7 @@ foreach major : ['5', '6', '7']
   endif
 endforeach
 if hip_headers.keys().length() < 3 or vendors == ''
-  test('hip', skip, args: 'the HIP headers are missing; tools/run test installs them')
+  test('hip', skip, args: 'needs the headers of HIP 5, as Debian 12 has them, and of 6 and 7, which tools/run test installs')
   subdir_done()
 endif
 
