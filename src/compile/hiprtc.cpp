@@ -12,6 +12,7 @@
 #include "compile/standard_headers.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
+#include "support/mutex.hpp"
 #include "support/rocm.hpp"
 #include "support/settings.hpp"
 
@@ -71,12 +72,19 @@ void add_expressions(const Options& options, std::vector<std::string_view> symbo
   });
 }
 
+// The LLVM in ROCm 5 resets its global options in each compile, and crashes if two overlap. Later ones take turns
+// anyway.
+constinit LongMutex one_at_a_time;
+
 class HiprtcCompiler final : public Compiler {
  public:
   HiprtcCompiler(std::string path, std::string architecture)
       : path_(std::move(path)), architecture_(std::move(architecture)) {}
 
-  std::string description() override { return library().description(); }
+  std::string description() override {
+    const std::scoped_lock lock(one_at_a_time);
+    return library().description();
+  }
 
   std::string identity() override {
     std::string identity = text("hiprtc ", fingerprint(path_), " ", architecture_);
@@ -103,6 +111,7 @@ class HiprtcCompiler final : public Compiler {
   }
 
   Compiled compile(const std::string& source, const Options& options) override {
+    const std::scoped_lock lock(one_at_a_time);
     const Hiprtc& hiprtc = library();
     const KindProbe probe(source);
     const ClangCopies copies(source, options);

@@ -170,6 +170,11 @@ class Pack(CommandCase):
             self.pack("--target", target, output="link")
             self.assertEqual(((self.folder / "link").is_symlink(), list(self.entries())), (True, [target]))
 
+    def test_amd_targets_on_many_threads(self):
+        for _ in range(6):
+            self.pack("--target=gfx908,gfx90a,gfx1030", "--jobs=3", GPUSHIM_HIP_RUNTIME=tap.need("TEST_ROCM_5"))
+            self.assertEqual(len(self.entries()), 3)
+
     def test_a_long_build_shows_progress(self):
         slow = self.write("slow", f'#!/bin/sh\nsleep 1.5\nexec "{tap.need("GPUSHIM_HOSTC")}" "$@"\n')
         slow.chmod(0o755)
