@@ -171,8 +171,9 @@ class Pack(CommandCase):
             self.assertEqual(((self.folder / "link").is_symlink(), list(self.entries())), (True, [target]))
 
     def test_amd_targets_on_many_threads(self):
+        self.env |= {"GPUSHIM_HIPRTC": None, "GPUSHIM_HIP_RUNTIME": tap.need("TEST_ROCM_5")}
         for _ in range(6):
-            self.pack("--target=gfx908,gfx90a,gfx1030", "--jobs=3", GPUSHIM_HIP_RUNTIME=tap.need("TEST_ROCM_5"))
+            self.pack("--target=gfx908,gfx90a,gfx1030", "--jobs=3")
             self.assertEqual(len(self.entries()), 3)
 
     def test_a_long_build_shows_progress(self):
