@@ -201,6 +201,11 @@ TEST(WidenRegion, LoadsWholeVectorsAndMasksOnlyPartGangs) {
   EXPECT_THAT(after("widen_region", body, "", "12"), HasSubstr("masked.load"));
 }
 
+TEST(WidenRegion, DividesAsVectorsForLanesThatRunOneByOne) {
+  EXPECT_THAT(after("widen_region", reading("%r = srem i32 %t, %n\n%i = sext i32 %r to i64")),
+              AllOf(HasSubstr("cttz"), HasSubstr("srem <8 x i32>"), Lacks("srem i32")));
+}
+
 TEST(WidenRegion, CombinesAtomicsOnOneAddress) {
   EXPECT_THAT(after("widen_region", "atomicrmw add ptr %p, i32 %t monotonic"),
               AllOf(HasSubstr("reduce.add"), Lacks("cttz")));

@@ -105,58 +105,84 @@ class Generator {
   std::mt19937 random_;
 };
 
-// Each expression is a branch's condition and then, extended with or without its sign, an index. The stores keep
-// one expression's failing guards from sending the next down the slow path.
-std::string source_of(const std::vector<Expression>& expressions) {
+// How an expression, read with or without its sign, becomes an index into the table.
+struct Use {
+  std::string (*source)(const std::string& expression, bool is_signed);
+  int (*value)(u32 expression, bool is_signed, u32 n);
+};
+
+// Each expression is a branch's condition and then an index. The stores keep one expression's failing guards from
+// sending the next down the slow path.
+std::string source_of(const std::vector<Expression>& expressions, const Use& use) {
   std::string source = text(kFunctions, R"(
     __global__ void k(unsigned start, unsigned n, const int* table, int* out) {
       const unsigned x = blockIdx.x * blockDim.x + threadIdx.x, y = threadIdx.y, line = gridDim.x * blockDim.x;
       out += y * line + x;)");
   for (std::size_t i = 0; i < expressions.size(); ++i) {
     const std::string e = expressions[i].source;
-    source += text("\n if (", i % 3 == 0 ? "(int)" : "", e, " > 40) *out = table[(", i % 2 == 0 ? "(int)" : "", e,
-                   " + (1ll << 40)) % ", kTable, "]; out += line * blockDim.y;");
+    source += text("\n if (", i % 3 == 0 ? "(int)" : "", e, " > 40) *out = table[", use.source(e, i % 2 == 0),
+                   "]; out += line * blockDim.y;");
   }
   return source + "}";
 }
 
-std::vector<int> expected(const std::vector<Expression>& expressions, const Dim& block, u32 start, u32 n) {
+std::vector<int> expected(const std::vector<Expression>& expressions, const Use& use, const Dim& block, u32 start,
+                          u32 n) {
   std::vector<int> results;
   for (std::size_t i = 0; i < expressions.size(); ++i) {
     for (u32 y = 0; y < block.y; ++y) {
       for (u32 x = 0; x < kBlocks * block.x; ++x) {
         const u32 value = expressions[i].value({x, y, start, n});
-        const std::int64_t index = i % 2 == 0 ? std::int64_t{i32(value)} : value;
         const bool taken = i % 3 == 0 ? i32(value) > 40 : value > 40;
-        results.push_back(taken ? static_cast<int>((index + (1LL << 40)) % kTable) : -1);
+        results.push_back(taken ? use.value(value, i % 2 == 0, n) : -1);
       }
     }
   }
   return results;
 }
 
-class Strides : public ::testing::TestWithParam<u32> {};
-
-TEST_P(Strides, LeadToTheRightElements) {
-  const u32 seed = GetParam();
-  Generator generator(seed);
-  std::vector<Expression> expressions(kExpressions);
-  for (u32 i = 0; i < kExpressions; ++i) expressions[i] = generator.expression(static_cast<int>(i % 4));
-  const Dim block = std::array{Dim(64), Dim(50, 2), Dim(4, 8), Dim(5, 5), Dim(16, 2)}[seed % 5];
-  std::vector<std::string> options;
-  if (seed % 3 != 0) options.push_back(text("--hostc=--block=", block.x, ",", block.y));
-  const Module module(source_of(expressions), options);
-  std::vector<int> identity(kTable);
-  std::iota(identity.begin(), identity.end(), 0);
-  const Array<int> table(identity);
-  for (const u32 start : {0U, 37U, 32700U, 0x7FFFFFC5U, 0x80000040U, 0xFFFFFFB3U}) {
-    for (const u32 n : {1U, 7U, 63U, 64U, 150U, 0x7FFFFFFFU}) {
-      const std::vector<int> wanted = expected(expressions, block, start, n);
-      const Array<int> out(wanted.size(), -1);
-      OK(launch(module["k"], {kBlocks, block}, start, n, table, out));
-      ASSERT_EQ(out.read(), wanted) << "start " << start << ", n " << n << source_of(expressions);
+class Strides : public ::testing::TestWithParam<u32> {
+ protected:
+  static void check(const Use& use, std::initializer_list<u32> numbers) {
+    const u32 seed = GetParam();
+    Generator generator(seed);
+    std::vector<Expression> expressions(kExpressions);
+    for (u32 i = 0; i < kExpressions; ++i) expressions[i] = generator.expression(static_cast<int>(i % 4));
+    const Dim block = std::array{Dim(64), Dim(50, 2), Dim(4, 8), Dim(5, 5), Dim(16, 2)}[seed % 5];
+    std::vector<std::string> options;
+    if (seed % 3 != 0) options.push_back(text("--hostc=--block=", block.x, ",", block.y));
+    const std::string source = source_of(expressions, use);
+    const Module module(source, options);
+    std::vector<int> identity(kTable);
+    std::ranges::iota(identity, 0);
+    const Array<int> table(identity);
+    for (const u32 start : {0U, 37U, 32700U, 0x7FFFFFC5U, 0x80000040U, 0xFFFFFFB3U}) {
+      for (const u32 n : numbers) {
+        const std::vector<int> wanted = expected(expressions, use, block, start, n);
+        const Array<int> out(wanted.size(), -1);
+        OK(launch(module["k"], {kBlocks, block}, start, n, table, out));
+        ASSERT_EQ(out.read(), wanted) << "start " << start << ", n " << n << source;
+      }
     }
   }
+};
+
+TEST_P(Strides, LeadToTheRightElements) {
+  check({[](const std::string& e, bool is_signed) {
+           return text("(", is_signed ? "(int)" : "", e, " + (1ll << 40)) % ", kTable);
+         },
+         [](u32 value, bool is_signed, u32) {
+           return static_cast<int>(((is_signed ? std::int64_t{i32(value)} : value) + (1LL << 40)) % kTable);
+         }},
+        {1, 7, 63, 64, 150, 0x7FFFFFFF});
+}
+
+TEST_P(Strides, LeadToTheRightElementsOfShortLines) {
+  check({[](const std::string& e, bool is_signed) {
+           return is_signed ? text("(int)", e, " % (int)n + (int)n") : text(e, " % n");
+         },
+         [](u32 value, bool is_signed, u32 n) { return is_signed ? i32(value) % i32(n) + i32(n) : i32(value % n); }},
+        {1, 7, 31, 50, 64, 150, 2000});
 }
 
 // GPUSHIM_TEST_STRIDES asks for more seeds.

@@ -11,6 +11,7 @@ namespace gpushim::hostc {
 
 // A value that varies becomes one vector for each of its scalar fields. One that does not stays as it is.
 using Fields = SmallVector<Value*, 2>;
+using Definitions = DenseMap<Value*, Fields>;
 
 SmallVector<Type*, 2> field_types(Type* type);
 Fields split_fields(Builder& builder, Value* value);
@@ -58,7 +59,7 @@ class Lanes {
   void defer(Value* value);
 
   DenseSet<const Value*> deferred_;
-  DenseMap<Value*, Fields> values_;
+  Definitions values_;
   DenseMap<std::pair<BasicBlock*, Value*>, Fields> emitted_;
 };
 
@@ -74,8 +75,10 @@ bool has_masked_form(const Lanes& lanes, Instruction* access);
 
 void widen_warp_operation(Lanes& lanes, CallInst* operation, Value* mask);
 
-// Emits a loop that runs the instructions for one lane after another.
-void serialize(Lanes& lanes, ArrayRef<Instruction*> instructions, Value* mask);
+// Emits a loop that runs the instructions for one lane after another. Each lane computes the deferred values that
+// it needs, but for those whose vectors are `ready`.
+void serialize(Lanes& lanes, ArrayRef<Instruction*> instructions, Value* mask,
+               const Definitions& ready = Definitions());
 
 // Emits a block's instructions, but for its phis and its terminator.
 void widen_block(Lanes& lanes, BasicBlock* block, Value* mask);

@@ -18,7 +18,8 @@ Type* element_in_memory(Type* field) {
 
 class LaneLoop {
  public:
-  LaneLoop(Lanes& lanes, Value* mask) : lanes_(lanes), builder_(lanes.builder), before_(builder_.GetInsertBlock()) {
+  LaneLoop(Lanes& lanes, Value* mask, const Definitions& ready)
+      : lanes_(lanes), builder_(lanes.builder), ready_(ready), before_(builder_.GetInsertBlock()) {
     BasicBlock* loop = new_block(builder_, "lane");
     builder_.CreateBr(loop);
     builder_.SetInsertPoint(loop);
@@ -70,10 +71,11 @@ class LaneLoop {
     if (Value* known = own_.lookup(old)) return known;
     if (!lanes_.varies(old)) return lanes_.scalar(old);
     if (const auto strided = Strided::of(old, lanes_.gang)) return in_this_lane(strided->original());
-    if (lanes_.is_deferred(old) || Lanes::is_address_step(old)) return repeat(cast<Instruction>(old));
+    const bool is_ready = ready_.contains(old);
+    if (!is_ready && (lanes_.is_deferred(old) || Lanes::is_address_step(old))) return repeat(cast<Instruction>(old));
     Builder spill(before_->getTerminator());
     Fields fields;
-    for (Value* vector : lanes_.definition(old)) {
+    for (Value* vector : is_ready ? ready_.at(old) : lanes_.definition(old)) {
       Type* type = vector->getType()->getScalarType();
       Type* element = element_in_memory(type);
       AllocaInst* array = lanes_.new_array(element);
@@ -96,6 +98,7 @@ class LaneLoop {
 
   Lanes& lanes_;
   Builder& builder_;
+  const Definitions& ready_;
   BasicBlock* before_;
   PHINode* left_;  // the lanes that have not run yet
   Value* lane_;
@@ -104,8 +107,8 @@ class LaneLoop {
 
 }  // namespace
 
-void serialize(Lanes& lanes, ArrayRef<Instruction*> instructions, Value* mask) {
-  LaneLoop(lanes, mask).run(instructions);
+void serialize(Lanes& lanes, ArrayRef<Instruction*> instructions, Value* mask, const Definitions& ready) {
+  LaneLoop(lanes, mask, ready).run(instructions);
 }
 
 }  // namespace gpushim::hostc

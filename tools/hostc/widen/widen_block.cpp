@@ -15,9 +15,13 @@ namespace {
 // Longer arithmetic between two accesses is emitted once, and not in every version.
 constexpr unsigned kLongestGap = 24;
 
+// An index of more terms is not searched for divisions.
+constexpr size_t kLongestIndex = 64;
+
 struct Stretch {
   std::vector<Instruction*> instructions;
   SmallSetVector<Value*, 4> guards;
+  SmallSetVector<Value*, 4> divided_indices;
 };
 
 class BlockWidener {
@@ -78,7 +82,34 @@ class BlockWidener {
       hoist(guard, start);
       stretch.guards.insert(guard);
     }
+    take_divided_indices(strided->original(), start, stretch);
     return true;
+  }
+
+  // Where lines are short, many gangs straddle two and run lane by lane. Their divisions are still done as vectors.
+  void take_divided_indices(Value* address, Instruction* start, Stretch& stretch) {
+    if (!lanes_.is_deferred(address)) return;
+    if (Lanes::is_address_step(address)) {
+      for (Value* operand : cast<Instruction>(address)->operands()) take_divided_indices(operand, start, stretch);
+      return;
+    }
+    SmallSetVector<Value*, 8> terms;
+    terms.insert(address);
+    SmallVector<Value*> scalars;
+    bool divides = false;
+    for (size_t i = 0; i < terms.size(); ++i) {
+      if (!lanes_.is_deferred(terms[i])) {
+        scalars.push_back(terms[i]);
+        continue;
+      }
+      auto* term = cast<Instruction>(terms[i]);
+      if (i > kLongestIndex || (term->isIntDivRem() && !term->getType()->isIntegerTy(32))) return;
+      divides |= term->isIntDivRem() && !isa<Constant>(term->getOperand(1));
+      terms.insert(term->value_op_begin(), term->value_op_end());
+    }
+    if (!divides || !all_of(scalars, [&](Value* scalar) { return can_hoist(scalar, start); })) return;
+    for (Value* scalar : scalars) hoist(scalar, start);
+    stretch.divided_indices.insert(address);
   }
 
   Stretch take_stretch(Instruction* start) {
@@ -154,11 +185,13 @@ class BlockWidener {
 
   // In lockstep, all lanes finish what comes before a store, and then the store, before any goes on.
   void emit_serial(const Stretch& stretch) {
+    Definitions ready;
+    for (Value* index : stretch.divided_indices) ready[index] = lanes_.vectors(index);
     for (ArrayRef<Instruction*> rest = stretch.instructions; !rest.empty();) {
       const auto together =
           rest.take_until([&](const Instruction* next) { return lanes_.gang.lockstep && next->mayWriteToMemory(); });
       const size_t count = std::max<size_t>(together.size(), 1);
-      serialize(lanes_, rest.take_front(count), mask_);
+      serialize(lanes_, rest.take_front(count), mask_, ready);
       rest = rest.drop_front(count);
     }
   }
