@@ -28,9 +28,7 @@ def main() -> int:
             entry["command"] = re.sub(r" -fpch-preprocess| -Winvalid-pch| -Werror\b", "", entry["command"])
             entries[file] = entry
 
-    # Clang would take the C++ library in /usr, which need not be GCC 16's.
-    libgcc = subprocess.check_output([*os.environ.get("CXX", "c++").split(), "-print-libgcc-file-name"], text=True)
-    library = f"--extra-arg=--gcc-install-dir={Path(libgcc).parent}"
+    library = "--extra-arg=" + subprocess.check_output(Path(__file__).with_name("gcc-library-flag"), text=True).strip()
 
     with tempfile.TemporaryDirectory() as database:
         (Path(database) / "compile_commands.json").write_text(json.dumps(list(entries.values())))

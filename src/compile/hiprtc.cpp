@@ -72,8 +72,7 @@ void add_expressions(const Options& options, std::vector<std::string_view> symbo
   });
 }
 
-// The LLVM in ROCm 5 resets its global options in each compile, and crashes if two overlap. Later ones take turns
-// anyway.
+// The LLVM in ROCm 5 resets its global options in each compile, and crashes if two overlap.
 constinit LongMutex one_at_a_time;
 
 class HiprtcCompiler final : public Compiler {

@@ -133,7 +133,7 @@ class Writer {
   void nest(std::string_view opening, const Place& place, Together together) {
     line(opening, place);
     statements({std::min(together, place.together), place.depth + 1,
-                !opening.contains("$M") ? place.mask : place.depth + 1, place.may_return},
+                opening.contains("$M") ? place.depth + 1 : place.mask, place.may_return},
                1);
   }
 

@@ -77,7 +77,8 @@ class Programs(tap.Case):
             if "gpu" in needs and starts_a_program(command) and not self.has_gpu():
                 self.skipTest("it was built, and running it needs a GPU")
             printed = self.call("bash", "-eo", "pipefail", "-c", f"exec 2>&1; {command}", cwd=folder).stdout
-            printed = re.sub(r"(?ms)^-{70,}$.*?^-{70,}$", "", printed)  # Open MPI's notices
+            if "mpirun" in command:
+                printed = re.sub(r"(?ms)^-{70,}$.*?^-{70,}$", "", printed)  # Open MPI's notices
             if shown:
                 pattern = ".*".join(re.escape(piece) for piece in shown.strip().split("…"))
                 self.assertRegex(printed.strip(), rf"(?s)\A{pattern}\Z", command)
