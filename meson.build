@@ -71,6 +71,7 @@ if get_option('benchmarks').allowed() and not meson.is_subproject()
   subdir('tools/bench/commands')
   subdir('tools/bench/solver')
   subdir('tools/bench/host')
+  subdir('tools/bench/footprint')
   subdir('tools/bench/threads')
   subdir('tools/bench/startup')
 endif

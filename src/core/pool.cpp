@@ -107,7 +107,7 @@ Block* Pool::take_slowly(std::size_t size, Stream* stream, Lock& lock) {
   const std::size_t traded = before - std::min(before, held_in(tier));
   const std::size_t room = comfortable(peak) - std::min(comfortable(peak), held_);
   // A segment for only a block or two wastes its end.
-  const std::size_t step = std::min(peak / 16, std::max(held_in(tier) / 8, 4 * size));
+  const std::size_t step = std::min(peak / 32, std::max(held_in(tier) / 8, 4 * size));
   const std::size_t roomy = std::min(std::max(std::min(least + traded, room), step), kRoomySegment.at(tier));
   if (!grow(std::max(least, roomy & ~(kSegmentGranule - 1)), tier)) {
     drain(lock);

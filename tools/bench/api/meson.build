@@ -16,10 +16,7 @@ if toolkit_dep.found()
 endif
 api_bench = executable('gpushim-bench', sources, dependencies: [benchmark_dep, gpushim_dep, system_deps, toolkit_dep])
 
-benchmark('api', api_bench, args: '--benchmark_filter=-pool_footprint', timeout: 600)
-foreach live : ['10', '20', '100', '200', '300', '1000', '2000']
-  benchmark('footprint-' + live, api_bench, args: '--benchmark_filter=pool_footprint/live:@0@/'.format(live))
-endforeach
+benchmark('api', api_bench, timeout: 600)
 if is_variable('on_fake')
   benchmark(
     'launch-overhead',

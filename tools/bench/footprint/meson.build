@@ -1,0 +1,1 @@
+benchmark('footprint', executable('footprint-bench', 'main.cpp', dependencies: gpushim_dep), timeout: 600)
