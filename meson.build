@@ -2,7 +2,7 @@ project(
   'gpushim',
   'c',
   'cpp',
-  version: '0.2.0',
+  version: '0.2.1',
   license: 'MIT',
   meson_version: '>=1.0',
   default_options: [
