@@ -185,6 +185,24 @@ TEST_P(Strides, LeadToTheRightElementsOfShortLines) {
         {1, 7, 31, 50, 64, 150, 2000});
 }
 
+TEST(Stride, MayPassThroughACallThatHasNoVectorForm) {
+  const Module module(R"(
+    __global__ void k(int n, const int* table, int* out) {
+      const int i = blockIdx.x * blockDim.x + threadIdx.x;
+      const int* group = __builtin_align_down(table + i / n, 4 * sizeof(int));
+      if (group != table) out[i] = group[i % n];
+    })");
+  std::vector<int> identity(kTable);
+  std::ranges::iota(identity, 0);
+  const Array<int> table(identity);
+  constexpr int kLine = 50;
+  std::vector<int> wanted(1024, -1);
+  const Array<int> out(wanted);
+  for (int i = 4 * kLine; i < std::ssize(wanted); ++i) wanted[i] = i / kLine / 4 * 4 + i % kLine;
+  OK(launch(module["k"], {16, 64}, kLine, table, out));
+  EXPECT_EQ(out.read(), wanted);
+}
+
 // GPUSHIM_TEST_STRIDES asks for more seeds.
 u32 seeds() {
   const char* wanted = std::getenv("GPUSHIM_TEST_STRIDES");

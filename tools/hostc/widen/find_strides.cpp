@@ -8,6 +8,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
@@ -173,6 +174,9 @@ class Finder {
     if (primitive == Primitive::kRow)
       return by_row({}, builder_.getInt32(0), [&](unsigned row) { return builder_.getInt32(row); });
     if (!is_pure(instruction)) return {};
+    // Where a guard fails, the same value may be needed as a vector.
+    if (const auto* call = dyn_cast<CallInst>(instruction); call && !isTriviallyVectorizable(call->getIntrinsicID()))
+      return {};
     if (isa<SExtInst, ZExtInst>(instruction) && instruction->getType()->getIntegerBitWidth() <= 64) {
       const bool is_signed = isa<SExtInst>(instruction) || instruction->hasNonNeg();
       const Result wide =
